@@ -1,0 +1,1 @@
+"""Mine coherent and classic rules, hide chosen ones, and prove they are hidden."""

@@ -1,0 +1,1 @@
+"""Recount a release, and measure what hiding cost."""

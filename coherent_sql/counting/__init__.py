@@ -1,0 +1,1 @@
+"""The one counting layer: integer ids, bitmaps of baskets, and level-wise growth."""

@@ -1,0 +1,1 @@
+"""The SQL runner, and the dialects and back ends beneath it."""

@@ -1,0 +1,110 @@
+"""A private, in-memory DuckDB. All work happens here, so a caller's database is only ever read."""
+
+import shutil
+import tempfile
+import weakref
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import TypeVar
+
+import duckdb
+
+from coherent_sql.engine.dialect import Dialect
+from coherent_sql.engine.duckdb_dialect import DuckDBDialect
+from coherent_sql.engine.runner import Progress, Row, Runner, traced
+from coherent_sql.errors import EngineError, OptionError
+
+T = TypeVar("T")
+
+POLL_SECONDS = 0.1
+# DuckDB gives each row group to one thread. Candidate tables are short but costly per row.
+ROW_GROUP_SIZE = 16384
+
+
+class DuckDBBackend:
+    prefix = "cs_"
+    depth: int | None = None
+
+    def __init__(
+        self, memory_limit: str | None = None, threads: int | None = None, progress: Progress | None = None
+    ) -> None:
+        self.dialect: Dialect = DuckDBDialect()
+        self.folder = tempfile.mkdtemp(prefix="coherent-sql-")  # mode 700: spilled data stays private
+        self._progress = progress
+        self._worker = ThreadPoolExecutor(1)
+        self.connection = duckdb.connect(
+            config={
+                "temp_directory": self.folder,
+                "autoinstall_known_extensions": False,
+                "python_enable_replacements": False,
+            }
+        )
+        # The connection is not closed on collection: a relation handed to the caller may outlive us.
+        self._remove_folder = weakref.finalize(self.connection, shutil.rmtree, self.folder, True)
+        self.connection.execute(
+            f"ATTACH ':memory:' AS work (ROW_GROUP_SIZE {ROW_GROUP_SIZE}); USE work;"
+            f"SET enable_progress_bar = {progress is not None}; SET enable_progress_bar_print = false"
+        ).fetchall()
+        self._set("memory_limit", memory_limit, "a size such as 4GB")
+        self._set("threads", threads, "a whole number of 1 or more")
+
+    def create(self, step: str, name: str, select: str) -> int:
+        return int(self.fetch(step, f"CREATE TABLE {name} AS\n{select}")[0][0])
+
+    def fetch(self, step: str, select: str) -> list[Row]:
+        return self.call(step, lambda: self.connection.execute(select).fetchall())
+
+    def execute(self, step: str, statement: str) -> list[Row]:
+        """Run and trace a statement that only DuckDB has, such as ATTACH or COPY."""
+        with traced(step, statement):
+            return self.fetch(step, statement)
+
+    def drop(self, names: Sequence[str]) -> None:
+        self.fetch("drop", ";".join(f"DROP TABLE {name}" for name in names))
+
+    def call(self, step: str, work: Callable[[], T]) -> T:
+        """Run `work` on another thread, because DuckDB often misses a Ctrl-C on its own."""
+        future = self._worker.submit(work)
+        try:
+            self._report(step, None)
+            while not wait([future], POLL_SECONDS).done:
+                percent = self.connection.query_progress()
+                self._report(step, percent / 100 if percent >= 0 else None)
+        except BaseException:
+            while not future.done():
+                self.connection.interrupt()
+                wait([future], POLL_SECONDS)
+            raise
+        try:
+            return future.result()
+        except duckdb.OutOfMemoryException as error:
+            raise EngineError(
+                f"Out of memory or temporary disk space in step {step}. "
+                "Raise --memory-limit, lower --threads, or point TMPDIR at a larger disk."
+            ) from error
+        except duckdb.Error as error:
+            raise EngineError(f"Step {step} failed: {first_line(error)}") from error
+
+    def close(self) -> None:
+        self._worker.shutdown()
+        self.connection.close()
+        self._remove_folder()
+
+    def _report(self, step: str, done: float | None) -> None:
+        if self._progress:
+            self._progress(step, done)
+
+    def _set(self, setting: str, value: str | int | None, wanted: str) -> None:
+        if value is None:
+            return
+        try:
+            self.connection.execute(f"SET {setting} = {self.dialect.literal(value)}").fetchall()
+        except duckdb.Error as error:
+            raise OptionError(f"--{setting.replace('_', '-')} takes {wanted}, not {value!r}.") from error
+
+
+DuckDBRunner = Runner[DuckDBBackend]
+
+
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]

@@ -1,0 +1,57 @@
+"""DuckDB's spellings."""
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from coherent_sql.engine.dialect import Dialect
+
+
+class DuckDBDialect(Dialect):
+    name = "duckdb"
+    types: ClassVar[Mapping[str, str]] = {
+        "int": "INTEGER",
+        "bigint": "BIGINT",
+        "wide": "HUGEINT",
+        "double": "DOUBLE",
+        "boolean": "BOOLEAN",
+        "text": "VARCHAR",
+        "ints": "INTEGER[]",
+        "texts": "VARCHAR[]",
+    }
+    spellings: ClassVar[Mapping[str, str]] = {
+        # Numbers and bits
+        "div": "(({0}) // ({1}))",
+        "bit": "(1::UBIGINT << ({0})::UBIGINT)",
+        "no_bits": "0::UBIGINT",
+        "bit_count": "bit_count({0})::INTEGER",
+        "xor": "xor({0}, {1})",
+        "scramble": "md5_number_lower({0})",  # text to a well-mixed, repeatable number
+        # Text
+        "exact_text": '(CAST({0} AS VARCHAR) COLLATE "binary")',  # sheds ENUM labels and NOCASE
+        "trim": "trim(trim(trim({0}), e' \\t\\r\\n'))",  # one-argument trim takes every Unicode space
+        "compose": "nfc_normalize({0})",
+        "matches": "regexp_matches({0}, {1})",
+        "json": "CAST(to_json({0}) AS VARCHAR)",
+        # Lists, counted from 1
+        "list": "[{all}]",
+        "at": "{0}[{1}]",
+        "size": "len({0})",
+        "unnest": "unnest({0})",
+        "series": "generate_series({0}, {1})",  # needs {0} <= {1}
+        "filter": "list_filter({0}, lambda {1}: {2})",
+        "transform": "list_transform({0}, lambda {1}: {2})",
+        "fold": "list_reduce({0}, lambda {2}, {3}: {4}, {1})",
+        "has_all": "list_has_all({0}, {1})",
+        # Rows
+        "row_id": "row_number() OVER ()",  # unique, in no set order
+        "numbered": "SELECT *, row_number() OVER (ORDER BY {2}) - 1 AS {1} FROM {0}",  # 0, 1, 2, ...
+        "fail": "error({0})",
+        "records": "SELECT unnest(CAST({0}::JSON AS STRUCT({1})[]), max_depth := 2)",
+        # Statements of a standalone script
+        "create_work_table": "CREATE OR REPLACE TEMP TABLE {0} AS\n{1}",
+        "drop_work_table": "DROP TABLE IF EXISTS temp.{0}",
+    }
+
+    def string(self, text: str) -> str:
+        quoted = super().string(text)
+        return "(" + quoted.replace("\0", "' || chr(0) || '") + ")" if "\0" in text else quoted

@@ -1,0 +1,153 @@
+"""The one place that renders templates, runs them, traces them and drops their work tables."""
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from itertools import count
+from typing import Any, Generic, Protocol, TypeVar
+
+from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+
+from coherent_sql.engine.dialect import Dialect, Value
+
+trace = logging.getLogger("coherent_sql.sql")
+
+Row = tuple[Any, ...]
+Progress = Callable[[str, float | None], None]
+"""Called with the running step and, when the engine knows it, the share of that step done."""
+
+
+@dataclass(frozen=True)
+class Table:
+    """Anything that can follow FROM: a work table's name or a bracketed query."""
+
+    sql: str
+    size: int | None = None  # unknown for a query, and in a script
+
+    def __str__(self) -> str:
+        return self.sql
+
+    @property
+    def empty(self) -> bool:
+        return self.size == 0
+
+
+class Backend(Protocol):
+    """Runs SQL on one engine, and knows nothing of the algorithms."""
+
+    dialect: Dialect
+    prefix: str  # starts every work table's name
+    depth: int | None  # set only in a script, which cannot look at results and so unrolls this many levels
+
+    def create(self, step: str, name: str, select: str) -> int | None: ...
+    def fetch(self, step: str, select: str) -> list[Row]: ...
+    def drop(self, names: Sequence[str]) -> None: ...
+    def close(self) -> None: ...
+
+
+B_co = TypeVar("B_co", bound=Backend, covariant=True)
+
+
+class Runner(Generic[B_co]):
+    """A step is a template's path without `.sql`; its keyword arguments fill the template."""
+
+    def __init__(self, backend: B_co) -> None:
+        self.backend = backend
+        self.sql = backend.dialect
+        self._numbers = count(1)
+        self._tables: list[str] = []
+
+    @property
+    def live(self) -> bool:
+        """Whether results can be read. A script's cannot."""
+        return self.backend.depth is None
+
+    def render(self, step: str, /, **params: object) -> str:
+        return _templates(type(self.sql)).get_template(f"{step}.sql").render(params).strip()
+
+    def query(self, step: str, /, **params: object) -> Table:
+        """The step as a subquery, run by whichever step reads it."""
+        return Table("(\n    " + self.render(step, **params) + "\n)")
+
+    def table(self, step: str, /, **params: object) -> Table:
+        """Run the step into a work table."""
+        return self._create(step, self.render(step, **params))
+
+    def rows(self, step: str, /, **params: object) -> list[Row]:
+        """Run the step and bring its (small) result into Python."""
+        select = self.render(step, **params)
+        with traced(step, select):
+            return self.backend.fetch(step, select)
+
+    def values(self, name: str, columns: Mapping[str, str], rows: Iterable[Sequence[Value]]) -> Table:
+        """A work table of rows from Python; `columns` maps names to keys of `Dialect.types`."""
+        return self._create(name, self.sql.values(columns, rows))
+
+    def union(self, tables: Sequence[Table]) -> Table:
+        """Tables with the same columns, as one."""
+        filled = [table for table in tables if not table.empty] or tables[:1]
+        if len(filled) == 1:
+            return filled[0]
+        sizes = [table.size for table in filled if table.size is not None]
+        stacked = " UNION ALL ".join(f"SELECT * FROM {table}" for table in filled)
+        return Table(f"({stacked})", sum(sizes) if len(sizes) == len(filled) else None)
+
+    def drop(self, *tables: Table) -> None:
+        self._drop([table.sql for table in tables if table.sql in self._tables])
+
+    @contextmanager
+    def scope(self) -> Iterator[Callable[[Table], Table]]:
+        """Drop the work tables made inside the block, except those passed to the function it yields."""
+        spared = set(self._tables)
+
+        def keep(table: Table) -> Table:
+            spared.update(name for name in self._tables if name in table.sql)
+            return table
+
+        yield keep
+        self._drop([name for name in self._tables if name not in spared])
+
+    def _create(self, step: str, select: str) -> Table:
+        name = f"{self.backend.prefix}{next(self._numbers):03}_{step.rpartition('/')[2]}"
+        with traced(step, f"-- into {name}\n{select}"):
+            size = self.backend.create(step, name, select)
+        self._tables.append(name)
+        return Table(name, size)
+
+    def _drop(self, names: list[str]) -> None:
+        if names:
+            self._tables = [name for name in self._tables if name not in names]
+            self.backend.drop(names)
+
+
+AnyRunner = Runner[Backend]
+
+
+@contextmanager
+def traced(step: str, statement: str) -> Iterator[None]:
+    """Log a statement with its time, also when it fails."""
+    start = time.perf_counter()
+    try:
+        yield
+    finally:
+        trace.debug("-- %s: %.1f ms\n%s;", step, (time.perf_counter() - start) * 1000, statement)
+
+
+@cache
+def _templates(dialect: type[Dialect]) -> Environment:
+    sql = dialect()
+    environment = Environment(
+        loader=PackageLoader("coherent_sql.sql_templates", ""),
+        # Compiling the templates would otherwise be a fifth of a small run.
+        bytecode_cache=FileSystemBytecodeCache(pattern=f"coherent-sql-{sql.name}-%s.cache"),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals["sql"] = sql
+    environment.filters.update(ident=sql.ident, literal=sql.literal)
+    return environment

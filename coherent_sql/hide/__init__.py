@@ -1,0 +1,1 @@
+"""Hiders plan changes; applying, releasing and scripting a plan are shared."""

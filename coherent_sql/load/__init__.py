@@ -1,0 +1,1 @@
+"""Turn any source into lines of (tid, item)."""

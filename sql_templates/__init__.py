@@ -1,0 +1,1 @@
+"""The SQL that does the work, in folders that mirror the package."""

@@ -1,0 +1,67 @@
+{# Expressions shared by the templates. Each definition that must agree everywhere stands here once. #}
+
+{# A spreadsheet would run text that starts like this. Leading quotes count, so that escaping reverses. #}
+{% set FORMULA = "'*([=@]|[+-][0-9.]*[^0-9.])" %}
+
+{% macro escape_formula(text) -%}
+CASE WHEN {{ sql.matches(text, ("^" ~ FORMULA) | literal) }} THEN {{ "'" | literal }} || {{ text }} ELSE {{ text }} END
+{%- endmacro %}
+
+{% macro unescape_formula(text) -%}
+CASE WHEN {{ sql.matches(text, ("^'" ~ FORMULA) | literal) }} THEN substr({{ text }}, 2) ELSE {{ text }} END
+{%- endmacro %}
+
+{% macro trimmed(value) -%}
+nullif({{ sql.trim(sql.exact_text(value)) }}, '')
+{%- endmacro %}
+
+{# The item that a stored value stands for, or NULL. #}
+{% macro item_name(value, spelling) -%}
+{{ sql.compose(unescape_formula(trimmed(value)) if spelling.escaped else trimmed(value)) }}
+{%- endmacro %}
+
+{# Two names are one item when their keys are equal. #}
+{% macro item_key(name, spelling) -%}
+{{ "lower(" ~ name ~ ")" if spelling.ignore_case else name }}
+{%- endmacro %}
+
+{# Whether a name is an item at all: not blank, and not excluded. #}
+{% macro is_item(name, spelling) -%}
+{{ name }} IS NOT NULL
+{%- for item in spelling.exclude %} AND {{ item_key(name, spelling) }} <> {{ item_key(item | literal, spelling) }}{% endfor %}
+{%- endmacro %}
+
+{# One integer key for (block, item). Joining on it also stops the planner from pairing whole blocks. #}
+{% macro slot(block, item) -%}
+{{ block }} * 2147483648 + {{ item }}
+{%- endmacro %}
+
+{% macro scd(both, x, y, n) -%}
+(least({{ both }}, {{ n }} - {{ x }} - {{ y }} + {{ both }}) - greatest({{ x }}, {{ y }}) + {{ both }})
+{%- endmacro %}
+
+{# part / whole >= fraction, on integers. #}
+{% macro reaches(part, whole, fraction) -%}
+{% set kind = "wide" if fraction.denominator > 10 ** 7 else "bigint" %}
+{{ sql.cast(part, kind) }} * {{ fraction.denominator }} >= {{ sql.cast(whole, kind) }} * {{ fraction.numerator }}
+{%- endmacro %}
+
+{# The fewest baskets, of n, that meet a counting.Floor. #}
+{% macro min_count(floor, n) -%}
+{% if floor.share -%}
+greatest({{ floor.count }}, {{ sql.cast(sql.div(sql.cast(n, "wide") ~ " * " ~ floor.share.numerator ~ " + " ~ (floor.share.denominator - 1), floor.share.denominator), "bigint") }})
+{%- else -%}
+{{ floor.count }}
+{%- endif %}
+{%- endmacro %}
+
+{# Whether X => Y meets a mine.Criterion, from the counts of both, X, Y and all baskets. #}
+{% macro holds(criterion, both, x, y, n) -%}
+{% if criterion.kind == "classic" -%}
+{{ both }} >= {{ min_count(criterion.floor, n) }} AND {{ reaches(both, x, criterion.confidence) }}
+{%- elif criterion.kind == "coherent" -%}
+{{ both }} >= {{ criterion.floor.count }} AND {{ scd(both, x, y, n) }} > 0
+{%- else -%}
+least({{ x }}, {{ y }}) - {{ both }} >= {{ criterion.floor.count }} AND {{ scd("(" ~ x ~ " - " ~ both ~ ")", x, "(" ~ n ~ " - " ~ y ~ ")", n) }} > 0
+{%- endif %}
+{%- endmacro %}

@@ -65,3 +65,17 @@ greatest({{ floor.count }}, {{ sql.cast(sql.div(sql.cast(n, "wide") ~ " * " ~ fl
 least({{ x }}, {{ y }}) - {{ both }} >= {{ criterion.floor.count }} AND {{ scd("(" ~ x ~ " - " ~ both ~ ")", x, "(" ~ n ~ " - " ~ y ~ ")", n) }} > 0
 {%- endif %}
 {%- endmacro %}
+
+{# Two lists of items as one itemset. #}
+{% macro together(x, y) -%}
+array_sort(flatten({{ sql.list(x, y) }}))
+{%- endmacro %}
+
+{# Whether a list of items includes one of the itemsets in a table; true when there is no table. #}
+{% macro contains_any(items, itemsets) -%}
+{% if itemsets -%}
+EXISTS (SELECT 1 FROM {{ itemsets }} AS wanted WHERE {{ sql.has_all(items, "wanted.items") }})
+{%- else -%}
+TRUE
+{%- endif %}
+{%- endmacro %}

@@ -30,8 +30,10 @@ class Dialect:
             return "NULL"
         if isinstance(value, str):
             return self.string(value)
-        if isinstance(value, int | float):
-            return repr(value).upper()
+        if isinstance(value, float):
+            return f"{value:.17e}"  # an exponent makes it a double, not a decimal
+        if isinstance(value, int):
+            return str(value).upper()
         return self.list(*map(self.literal, value))
 
     def cast(self, expression: str, kind: str) -> str:

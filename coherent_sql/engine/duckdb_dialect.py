@@ -24,6 +24,7 @@ class DuckDBDialect(Dialect):
         "bit": "(1::UBIGINT << ({0})::UBIGINT)",
         "no_bits": "0::UBIGINT",
         "bit_count": "bit_count({0})::INTEGER",
+        "below": "(({0} - 1) & ~{0})",  # the bits under the lowest set bit
         "xor": "xor({0}, {1})",
         "scramble": "md5_number_lower({0})",  # text to a well-mixed, repeatable number
         # Text
@@ -41,6 +42,7 @@ class DuckDBDialect(Dialect):
         "filter": "list_filter({0}, lambda {1}: {2})",
         "transform": "list_transform({0}, lambda {1}: {2})",
         "fold": "list_reduce({0}, lambda {2}, {3}: {4}, {1})",
+        "collect": "array_agg({0} ORDER BY {1})",
         "has_all": "list_has_all({0}, {1})",
         # Rows
         "row_id": "row_number() OVER ()",  # unique, in no set order

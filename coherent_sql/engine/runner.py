@@ -26,6 +26,7 @@ class Table:
 
     sql: str
     size: int | None = None  # unknown for a query, and in a script
+    step: str | None = None  # the step that a query came from
 
     def __str__(self) -> str:
         return self.sql
@@ -41,6 +42,7 @@ class Backend(Protocol):
     dialect: Dialect
     prefix: str  # starts every work table's name
     depth: int | None  # set only in a script, which cannot look at results and so unrolls this many levels
+    slice_rows: int | None  # the most rows that one aggregation should take; None for no bound
 
     def create(self, step: str, name: str, select: str) -> int | None: ...
     def fetch(self, step: str, select: str) -> list[Row]: ...
@@ -70,11 +72,17 @@ class Runner(Generic[B_co]):
 
     def query(self, step: str, /, **params: object) -> Table:
         """The step as a subquery, run by whichever step reads it."""
-        return Table("(\n    " + self.render(step, **params) + "\n)")
+        return Table("(\n    " + self.render(step, **params) + "\n)", step=step)
 
     def table(self, step: str, /, **params: object) -> Table:
         """Run the step into a work table."""
         return self._create(step, self.render(step, **params))
+
+    def store(self, table: Table) -> Table:
+        """Run a query into a work table. A work table is returned as it is."""
+        if not table.sql.startswith("("):
+            return table
+        return self._create(table.step or "union", table.sql[1:-1].strip())
 
     def rows(self, step: str, /, **params: object) -> list[Row]:
         """Run the step and bring its (small) result into Python."""

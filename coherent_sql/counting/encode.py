@@ -1,0 +1,93 @@
+"""Turn lines of (tid, item) into integer ids and bitmaps, the form that every algorithm counts on."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from coherent_sql.engine.runner import AnyRunner, Table
+
+Strategy = Literal["auto", "joins", "bitmaps"]
+
+MAX_CANDIDATES = 50_000_000
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Which stored values are the same item, and which are none."""
+
+    ignore_case: bool = False
+    exclude: tuple[str, ...] = ()
+    escaped: bool = False  # '=1+1 stands for =1+1
+
+
+@dataclass(frozen=True)
+class Tuning:
+    strategy: Strategy = "auto"
+    max_candidates: int = MAX_CANDIDATES
+
+
+class Stats(NamedTuple):
+    n_baskets: int
+    n_items: int
+    n_lines: int  # distinct (basket, item)
+    n_item_rows: int  # the same with repeats
+    n_keyed_rows: int  # the same with the rows that name no item
+    n_pairs: int  # pairs of rows that share a basket
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """Baskets ready for counting.
+
+    When groups are mined apart, an item has a different id in each, and `items` carries its group's N.
+    So no algorithm needs to know about groups.
+    """
+
+    runner: AnyRunner
+    spelling: Spelling
+    tuning: Tuning
+    grouped: bool
+    names: Table
+    """(i, grp, name, n_rows, spellings): ids from 0, rarest first; `spellings` lists the stored values."""
+    baskets: Table
+    """(t, tid, grp, n_rows): ids from 0, longest first."""
+    rows: Table
+    """(t, i), with the source's repeats."""
+    covers: Table
+    """(id, block, bits): basket t holds item `id` when bit t % 64 of block t // 64 is set."""
+    items: Table
+    """(i, grp, name, n, n_blocks, head, n_baskets): n baskets hold the item; `head` is its block 0."""
+
+    @cached_property
+    def stats(self) -> Stats:
+        """Not available in a script."""
+        return Stats(*self.runner.rows("counting/stats", data=self)[0])
+
+    @property
+    def lines(self) -> Table:
+        """(t, i), each once."""
+        if self.runner.live and self.stats.n_lines == self.stats.n_item_rows:
+            return self.rows
+        return self.runner.query("counting/lines", rows=self.rows)
+
+    def with_rows(self, baskets: Table, rows: Table) -> "Encoded":
+        """Other baskets of the same items, under the same item ids."""
+        covers, items = _index(self.runner, self.names, baskets, rows)
+        return replace(self, baskets=baskets, rows=rows, covers=covers, items=items)
+
+
+def encode(
+    runner: AnyRunner, source: Table, spelling: Spelling, tuning: Tuning, *, grouped: bool = False
+) -> Encoded:
+    """`source` has the columns tid and item, and grp when `grouped`."""
+    names = runner.table("counting/names", source=source, spelling=spelling, grouped=grouped)
+    baskets = runner.table("counting/baskets", source=source, grouped=grouped)
+    rows = runner.table("counting/rows", source=source, names=names, baskets=baskets, grouped=grouped)
+    return Encoded(
+        runner, spelling, tuning, grouped, names, baskets, rows, *_index(runner, names, baskets, rows)
+    )
+
+
+def _index(runner: AnyRunner, names: Table, baskets: Table, rows: Table) -> tuple[Table, Table]:
+    covers = runner.table("counting/covers", rows=rows)
+    return covers, runner.table("counting/items", names=names, baskets=baskets, covers=covers)

@@ -1,0 +1,190 @@
+"""Level-wise growth, the one search under coherent mining, classic mining and hiding.
+
+A *root* is an itemset with a need. A *node* adds items to a root, and lives while the whole is in at
+least `need` baskets. That is anti-monotone, so each level comes from the one before.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Literal
+
+from coherent_sql.counting import limits
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.itemsets import count, covers_of, intersect
+from coherent_sql.engine.runner import Table
+
+Partners = Literal["any", "later", "band"]
+
+BLOCKS_PER_LINE = 4  # a bitmap block is met about this much faster than a joined line
+FEW_BLOCKS = 1_000_000  # below this, the extra steps of a join cost more than they save
+
+
+@dataclass(frozen=True)
+class Floor:
+    """The fewest baskets to rest on: `count`, and `share` of all baskets or a majority of the root's."""
+
+    count: int = 1
+    share: Fraction | None = None
+    majority: bool = False
+
+    def baskets(self, n_baskets: int) -> int:
+        return max(self.count, math.ceil((self.share or 0) * n_baskets))
+
+
+@dataclass(frozen=True)
+class Roots:
+    table: Table  # (id, items, n, grp, n_baskets, need)
+    covers: Table
+    size: int
+    floor: Floor
+    are_items: bool = False  # single items, under their own ids
+
+
+@dataclass(frozen=True)
+class Level:
+    nodes: Table  # (id, root, parent, item, items, n, need, head); `items` leaves out the root's
+    added: int  # items added to the root
+    exact: bool = True  # otherwise n is an upper bound
+
+
+def item_roots(data: Encoded, floor: Floor, items: Table | None = None) -> Roots:
+    singles = data.runner.query("counting/single_items", items=items or data.items)
+    table = data.runner.table("counting/roots", itemsets=singles, floor=floor)
+    return Roots(table, data.covers, 1, floor, are_items=True)
+
+
+def itemset_roots(data: Encoded, floor: Floor, itemsets: Table, size: int) -> Roots:
+    """From counted itemsets (id, items, n, grp, n_baskets), all of one size."""
+    table = data.runner.table("counting/roots", itemsets=itemsets, floor=floor)
+    covers = data.runner.store(covers_of(data, table, size))
+    return Roots(table, covers, size, floor)
+
+
+@dataclass(frozen=True)
+class Growth:
+    data: Encoded
+    roots: Roots
+    max_size: int | None  # root included
+    partners: Partners = "any"
+    universe: Table | None = None  # the rows of `items` that may be added; all by default
+    confidence: Fraction | None = None
+    """Set when the added items will be a rule's left side. The last level is then left uncounted, less
+    what cannot reach this confidence, because the caller can rule most of it out more cheaply."""
+
+    def levels(self) -> Iterator[Level]:
+        """Every level, up to the first empty one. Yields nothing only when `max_size` leaves no room."""
+        if self._levels_left(0) == 0:
+            return
+        data, runner = self.data, self.data.runner
+        level = self._first_level()
+        parents, covers, pairs = self.roots.table, self.roots.covers, None
+        while True:
+            left = self._levels_left(level.added)
+            if not level.exact and not (left == 0 and self.confidence):
+                level = self._counted(level, covers)
+            if limits.past_depth(data, self.roots.size + level.added, self.max_size, level.nodes):
+                return
+            yield level
+            if left == 0 or level.nodes.empty:
+                break
+            if runner.live:
+                limits.check_growth(data, level.nodes, parents, left)
+            if level.added == 1 and self.partners == "later":
+                pairs = level.nodes
+            promising = self.confidence if left == 1 else None
+            candidates = runner.table(
+                "counting/siblings", nodes=level.nodes, pairs=pairs, promising=promising
+            )
+            if candidates.empty:
+                break
+            if not promising:
+                covers = self._covers(level.nodes, candidates, covers)
+            parents, level = level.nodes, Level(candidates, level.added + 1, exact=False)
+        self._release(covers)
+
+    def _levels_left(self, added: int) -> int | None:
+        return None if self.max_size is None else max(0, self.max_size - self.roots.size - added)
+
+    def _first_level(self) -> Level:
+        data, runner, roots = self.data, self.data.runner, self.roots
+        common = {"roots": roots.table, "universe": self.universe or data.items, "partners": self.partners}
+        if self._is_dense():
+            met, exact = runner.query("counting/meet_by_support", **common), False
+            return Level(
+                runner.table("counting/first_nodes", data=data, roots=roots.table, met=met), 1, exact
+            )
+        with runner.scope() as keep:
+            lines = runner.store(data.lines)
+            occurrences = lines
+            if not roots.are_items:
+                occurrences = runner.table("counting/occurrences", covers=roots.covers)
+            slices = self._slices(occurrences)
+            lists = runner.table("counting/basket_lists", lines=lines, **common)
+            run = runner.query if slices == 1 else runner.table
+            common |= {"lists": lists, "occurrences": occurrences, "floor": roots.floor}
+            met = runner.union(
+                [run("counting/meet_by_join", slice=k, slices=slices, **common) for k in range(slices)]
+            )
+            nodes = keep(runner.table("counting/first_nodes", data=data, roots=roots.table, met=met))
+        return Level(nodes, 1, exact=not roots.floor.majority)
+
+    def _is_dense(self) -> bool:
+        data = self.data
+        if not data.runner.live or data.tuning.strategy == "joins":
+            return data.tuning.strategy == "bitmaps"
+        if self.roots.table.empty:
+            return True
+        universe = self.universe or data.items
+        pairs, blocks, lines = data.runner.rows(
+            "counting/density", roots=self.roots.table, universe=universe
+        )[0]
+        dense = data.tuning.strategy == "bitmaps" or blocks <= BLOCKS_PER_LINE * (lines or 0) + FEW_BLOCKS
+        if dense:
+            limits.check_size(data, pairs // 2, "candidates at its first level")
+        return dense
+
+    def _slices(self, occurrences: Table) -> int:
+        """Check the size of the join, and cut it into slices of roots whose counts fit in memory."""
+        data, per_slice = self.data, self.data.runner.backend.slice_rows
+        if not data.runner.live:
+            return 1
+        meetings = 2 * data.stats.n_pairs
+        if not self.roots.are_items or meetings // 2 > limits.allowance(data):
+            meetings = limits.check_first_level(
+                data, self.roots.table, occurrences, self.universe or data.items
+            )
+        return 1 + meetings // per_slice if per_slice else 1
+
+    def _counted(self, level: Level, covers: Table) -> Level:
+        data = self.data
+        counts = count(data, intersect(data, level.nodes, covers, "parent", ["item"]))
+        nodes = data.runner.table("counting/counted_nodes", candidates=level.nodes, counts=counts)
+        data.runner.drop(level.nodes)
+        return replace(level, nodes=nodes, exact=True)
+
+    def _covers(self, nodes: Table, children: Table, parent_covers: Table) -> Table:
+        runner = self.data.runner
+        parents = runner.query("counting/parents", nodes=nodes, children=children)
+        covers = runner.store(intersect(self.data, parents, parent_covers, "parent", ["item"]))
+        self._release(parent_covers)
+        return covers
+
+    def _release(self, covers: Table) -> None:
+        if covers is not self.roots.covers:
+            self.data.runner.drop(covers)
+
+
+def supersets(growth: Growth) -> Table:
+    """(items, n, grp, n_baskets) for the roots and all that grows from them."""
+    runner, roots = growth.data.runner, growth.roots.table
+    grown = [
+        runner.query("counting/grown_itemsets", nodes=level.nodes, roots=roots) for level in growth.levels()
+    ]
+    return runner.union([runner.query("counting/plain_itemsets", itemsets=roots), *grown])
+
+
+def frequent_itemsets(data: Encoded, floor: Floor, max_size: int | None, items: Table | None = None) -> Table:
+    """(items, n, grp, n_baskets) for every itemset of `items` that meets the floor."""
+    return supersets(Growth(data, item_roots(data, floor, items), max_size, "later", items))

@@ -1,0 +1,69 @@
+"""Count given itemsets. An itemset is a list of item ids in ascending order, so rarest first."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.engine.runner import Table
+
+
+def intersect(
+    data: Encoded, candidates: Table, base_covers: Table, base: str, extras: Sequence[str]
+) -> Table:
+    """A query for (id, block, bits). `base` and `extras` are expressions on the candidates' columns."""
+    return data.runner.query(
+        "counting/intersect",
+        data=data,
+        candidates=candidates,
+        base_covers=base_covers,
+        base=base,
+        extras=extras,
+    )
+
+
+def count(data: Encoded, covers: Table) -> Table:
+    """A query for (id, n)."""
+    return data.runner.query("counting/count", covers=covers)
+
+
+def members(data: Encoded, size: int) -> list[str]:
+    """An expression for each element of the column `items`."""
+    return [data.runner.sql.at("items", place) for place in range(1, size + 1)]
+
+
+def covers_of(data: Encoded, itemsets: Table, size: int) -> Table:
+    """A query for the baskets of each (id, items), all of one size."""
+    rarest, *others = members(data, size)
+    return intersect(data, itemsets, data.covers, rarest, others)
+
+
+def count_itemsets(data: Encoded, itemsets: Table, size: int) -> Table:
+    """A query for (id, items, n, grp, n_baskets), once for each distinct `items`, all of one size."""
+    runner = data.runner
+    columns = [f"i{place}" for place in range(1, size + 1)]
+    distinct = runner.table("counting/distinct_itemsets", itemsets=itemsets, columns=columns)
+    counts = count(data, covers_of(data, distinct, size))
+    return runner.query("counting/counted_itemsets", data=data, itemsets=distinct, counts=counts)
+
+
+def of_size(data: Encoded, size: int, *tables: Table, counted: bool = False) -> Table:
+    """A query for the itemsets of one size: (items), or (items, n, grp, n_baskets) when `counted`."""
+    return data.runner.query("counting/of_size", tables=tables, size=size, counted=counted)
+
+
+@dataclass(frozen=True)
+class Itemsets:
+    """A few itemsets chosen by the user."""
+
+    table: Table  # (items)
+    sizes: tuple[int, ...]  # each size once
+
+    @classmethod
+    def of(cls, data: Encoded, itemsets: Iterable[Iterable[int]]) -> "Itemsets":
+        lists = [sorted(items) for items in itemsets]
+        table = data.runner.values("itemsets", {"items": "ints"}, ([items] for items in lists))
+        return cls(table, tuple(sorted(set(map(len, lists)))))
+
+    def counted(self, data: Encoded) -> list[tuple[int, Table]]:
+        """Each size, with what `count_itemsets` gives for it."""
+        return [(size, count_itemsets(data, of_size(data, size, self.table), size)) for size in self.sizes]

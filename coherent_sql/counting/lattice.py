@@ -1,0 +1,62 @@
+"""Itemsets closed under subsets, and the splits that can be read off them without counting again."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from coherent_sql.counting import limits
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.itemsets import count_itemsets, of_size
+from coherent_sql.engine.runner import Table
+
+
+@dataclass(frozen=True)
+class Lattice:
+    data: Encoded
+    sides: Table  # (id, items, n, grp, n_baskets)
+    links: Table  # (id, item, rest, n_rest)
+    max_size: int
+
+    def splits(self, confidence: Fraction, only: Table | None = None) -> Table:
+        """(whole, x, y, moved, n_both): each X => Y that reaches the confidence, of all itemsets or `only`."""
+        runner = self.data.runner
+        rounds = [runner.query("counting/unsplit", sides=self.sides, only=only)]
+        while len(rounds) < max(2, self.max_size) and not rounds[-1].empty:
+            if rounds[-1].size:
+                # A split of k items with r on the right has at most k - r children, and r + 1 splits share each.
+                children = rounds[-1].size * (self.max_size - len(rounds) + 1) // len(rounds)
+                limits.check_size(self.data, children, "rules")
+            rounds.append(
+                runner.table("counting/splits", splits=rounds[-1], links=self.links, confidence=confidence)
+            )
+        return runner.union(rounds[1:])
+
+
+def lattice(data: Encoded, itemsets: Table, max_size: int | None) -> Lattice:
+    """From counted itemsets that already include all their subsets."""
+    sides = data.runner.table("counting/sides", itemsets=itemsets)
+    return Lattice(
+        data, sides, data.runner.table("counting/links", sides=sides), _largest(data, sides, max_size)
+    )
+
+
+def closure(data: Encoded, itemsets: Table, max_size: int | None) -> Lattice:
+    """From any itemsets: count them and all their subsets."""
+    runner = data.runner
+    itemsets = runner.store(itemsets)
+    largest = _largest(data, itemsets, max_size)
+    levels: list[Table] = []
+    for size in range(largest, 0, -1):
+        above = [runner.query("counting/subsets", itemsets=level) for level in levels[-1:]]
+        if levels and levels[-1].size:
+            limits.check_size(data, levels[-1].size * (size + 1), "subsets")
+        counted = count_itemsets(data, of_size(data, size, itemsets, *above), size)
+        levels.append(runner.table("counting/plain_itemsets", itemsets=counted))
+    return lattice(data, runner.union(levels), largest)
+
+
+def _largest(data: Encoded, itemsets: Table, max_size: int | None) -> int:
+    if data.runner.live:
+        largest = int(data.runner.rows("counting/largest", itemsets=itemsets)[0][0])
+        limits.check_size(data, 2**largest, f"subsets of an itemset of {largest} items")
+        return largest
+    return max_size or data.runner.backend.depth or 1

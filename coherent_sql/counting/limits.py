@@ -1,0 +1,51 @@
+"""Refuse a search that is too large before it starts, and bound one that a script cannot watch."""
+
+from math import comb
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.engine.runner import Table
+from coherent_sql.errors import LimitError
+
+PER_LINE = 100  # the allowance grows with the input, so that size alone is never refused
+WAYS_OUT = "Lower --max-size, raise --min-count, or raise --max-candidates."
+
+
+def allowance(data: Encoded) -> int:
+    return data.tuning.max_candidates + PER_LINE * data.stats.n_lines
+
+
+def check_size(data: Encoded, needed: int, what: str, advice: str = WAYS_OUT) -> None:
+    if needed > allowance(data):
+        shown = f"{needed:,}" if needed < 10**15 else "more than 10^15"
+        raise LimitError(f"The search needs {shown} {what}, over the limit of {allowance(data):,}.\n{advice}")
+
+
+def check_first_level(data: Encoded, roots: Table, occurrences: Table, universe: Table) -> int:
+    """How often roots meet items in baskets; each pair of items meets from both ends."""
+    longest = data.runner.rows(
+        "counting/meetings", data=data, roots=roots, occurrences=occurrences, universe=universe
+    )
+    meetings = int(longest[0][2] or 0) if longest else 0
+    named = ", ".join(f"{tid} ({length:,} items)" for tid, length, _ in longest)
+    advice = f"The longest baskets are {named}. Leave them out with --where, raise --min-count, or raise "
+    check_size(data, meetings // 2, "candidates from items that share a basket", advice + "--max-candidates.")
+    return meetings
+
+
+def check_growth(data: Encoded, nodes: Table, parents: Table, levels_left: int | None) -> None:
+    """Look one level ahead exactly, and further where growth is certain."""
+    candidates, certain = data.runner.rows("counting/growth", nodes=nodes, parents=parents)[0]
+    check_size(data, candidates, "candidates at its next level")
+    widest = certain // 2 if levels_left is None else min(certain // 2, levels_left + 1)
+    check_size(
+        data, comb(certain, widest), f"candidates, because some baskets share {certain:,} or more items"
+    )
+
+
+def past_depth(data: Encoded, size: int, max_size: int | None, frontier: Table) -> bool:
+    """In a script with no size limit, end the unrolling with a check that nothing was left."""
+    depth = data.runner.backend.depth
+    if depth is None or max_size is not None or size <= depth:
+        return False
+    data.runner.table("counting/too_deep", frontier=frontier, depth=depth)
+    return True

@@ -1,0 +1,45 @@
+"""Find the items that a user names."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.itemsets import Itemsets
+from coherent_sql.engine.runner import AnyRunner, Table
+from coherent_sql.errors import UnknownItemError
+
+
+def item_ids(data: Encoded, names: Iterable[str], place: str = "the data") -> dict[str, int]:
+    """Each name's id. An unknown name is an error, never an empty answer."""
+    wanted = list(dict.fromkeys(names))
+    if not wanted:
+        return {}
+    found = dict(data.runner.rows("counting/lookup", data=data, wanted=wanted))
+    for name in wanted:
+        if name not in found:
+            raise unknown_item(
+                name, [row[0] for row in data.runner.rows("counting/all_names", data=data)], place
+            )
+    return found
+
+
+def unknown_item(name: str, known: Sequence[str], place: str) -> UnknownItemError:
+    by_case = {other.casefold(): other for other in known}
+    near = difflib.get_close_matches(name.casefold(), by_case, n=1)
+    hint = f" Did you mean {by_case[near[0]]!r}?" if near else " `info` lists the commonest items."
+    return UnknownItemError(f"The item {name!r} is not in {place}.{hint}")
+
+
+def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]]) -> Itemsets:
+    """The itemsets, in each group that has all their items. It works in a script too."""
+    if data.runner.live:
+        item_ids(data, (name for names in itemsets for name in names))
+    table = data.runner.table(
+        "counting/named_itemsets", data=data, wanted=wanted_table(data.runner, itemsets)
+    )
+    return Itemsets(table, tuple(sorted(set(map(len, itemsets)))))
+
+
+def wanted_table(runner: AnyRunner, itemsets: Sequence[Sequence[str]]) -> Table:
+    rows = [(number, len(names), name) for number, names in enumerate(itemsets) for name in names]
+    return Table(f"({runner.sql.values({'itemset': 'int', 'size': 'int', 'name': 'text'}, rows)})")

@@ -1,0 +1,39 @@
+"""What every hider returns, and the data as it would be afterwards."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.engine.runner import Table
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Lines (t, i) to add and to remove, each once. N baskets are followed by new ones, t = N, N + 1, ...
+
+    A plan's *size* is its new baskets when hiding coherent rules, and its lines when hiding classic ones.
+    """
+
+    added: Table
+    removed: Table
+    n_new: int = 0  # a new basket with no added line is empty
+    least_size: int | None = None  # no plan under the same terms is smaller
+    least_damage: int | None = None  # and none harms fewer rules or itemsets
+    notes: tuple[str, ...] = ()
+
+
+def lines_table(data: Encoded, lines: Iterable[tuple[int, int]] = ()) -> Table:
+    return data.runner.values("lines", {"t": "bigint", "i": "int"}, lines)
+
+
+def insertions(data: Encoded, baskets: Sequence[Iterable[int]]) -> Changes:
+    first = data.stats.n_baskets
+    added = lines_table(data, ((t, i) for t, basket in enumerate(baskets, first) for i in sorted(basket)))
+    return Changes(added, lines_table(data), len(baskets))
+
+
+def applied(data: Encoded, changes: Changes) -> Encoded:
+    """The changed data under the same ids. Its new baskets have a NULL tid."""
+    runner = data.runner
+    rows = runner.query("hide/changed_rows", rows=data.rows, changes=changes)
+    return data.with_rows(runner.query("hide/changed_baskets", data=data, changes=changes), rows)

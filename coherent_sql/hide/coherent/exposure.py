@@ -1,0 +1,28 @@
+"""The coherent rules that give a secret away."""
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.growth import Floor, Growth, itemset_roots, supersets
+from coherent_sql.counting.itemsets import Itemsets
+from coherent_sql.counting.lattice import closure
+from coherent_sql.engine.runner import Table
+from coherent_sql.hide.goal import Goal
+from coherent_sql.mine.found import as_lists, rules_in
+
+
+def exposed_rules(data: Encoded, goal: Goal) -> Table:
+    """(x, y, n_both, n_x, n_y, n_baskets): sides are lists of ids, and x holds the smallest id."""
+    runner = data.runner
+    with runner.scope() as keep:
+        secrets = Itemsets.of(data, goal.itemsets)
+        wider = []
+        for size, counted in secrets.counted(data):
+            extra = goal.policy.extra_items(range(size))
+            # With one extra item, a side lies within the secret, so the rule is in most of its baskets.
+            roots = itemset_roots(data, Floor(2, majority=extra == 1), counted, size)
+            wider.append(supersets(Growth(data, roots, size + extra)))
+        rules = runner.values("rules", {"x": "ints", "y": "ints"}, goal.rules)
+        watched = runner.table("hide/coherent/watched", secrets=secrets.table, wider=wider, rules=rules)
+        found = rules_in(closure(data, watched, None), goal.criterion, only=watched)
+        return keep(
+            runner.table("hide/coherent/exposed", found=as_lists(data, found), watched=watched, rules=rules)
+        )

@@ -1,0 +1,91 @@
+"""A policy in the data's own item ids: what a hider is asked to do."""
+
+import math
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from coherent_sql import syntax
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.growth import Floor
+from coherent_sql.counting.lookup import item_ids
+from coherent_sql.errors import OptionError
+from coherent_sql.mine.found import Criterion
+from coherent_sql.policy import Family, Policy
+from coherent_sql.syntax import Split
+
+Items = tuple[int, ...]  # ascending
+Sides = tuple[Items, Items]
+
+RANDOM_MARGIN = (0.02, 0.10)
+
+
+@dataclass(frozen=True)
+class Goal:
+    policy: Policy
+    criterion: Criterion  # its floor is a plain count
+    itemsets: tuple[Items, ...]
+    rules: tuple[Sides, ...]
+    items: Items
+    keep_rules: tuple[Sides, ...]
+    keep_itemsets: tuple[Items, ...]
+    protect: frozenset[int]
+    names: dict[int, str]  # of every item that the policy names
+    random: random.Random  # the only source of chance, so that a seed repeats a run
+
+    def margin(self, base: int) -> int:
+        """How many baskets past the boundary to go. Call it once for each rule: it may draw."""
+        share: Fraction | float | None = self.policy.margin
+        if share is None:
+            if self.policy.fewest_rows or self.policy.method == "paper":
+                return 0
+            return max(1, round(self.random.uniform(*RANDOM_MARGIN) * base))
+        return math.ceil(share * base)
+
+    def show(self, items: Iterable[int]) -> str:
+        return syntax.show_itemset(self.names[item] for item in items)
+
+
+def goal_for(data: Encoded, policy: Policy, family: Family, seed: int) -> Goal:
+    kept = [entry.items if isinstance(entry, Split) else entry for entry in policy.keep]
+    ids = item_ids(data, [*policy.secret_items, *(name for names in kept for name in names), *policy.protect])
+    _refuse_case_twins(data, policy)
+
+    def items(names: Iterable[str]) -> Items:
+        return tuple(sorted({ids[name] for name in names}))
+
+    def sides(rule: Split) -> Sides:
+        if len(items(rule.items)) < len(rule.items):
+            raise OptionError(f"With --ignore-case, the rule {syntax.show_rule(*rule)} names an item twice.")
+        return items(rule.antecedent), items(rule.consequent)
+
+    for names in policy.itemsets:
+        if len(items(names)) < len(names):
+            raise OptionError(
+                f"With --ignore-case, the itemset {syntax.show_itemset(names)} names an item twice."
+            )
+    criterion = policy.criterion(family)
+    return Goal(
+        policy=policy,
+        criterion=replace(criterion, floor=Floor(criterion.floor.baskets(data.stats.n_baskets))),
+        itemsets=tuple(dict.fromkeys(map(items, policy.itemsets))),
+        rules=tuple(dict.fromkeys(map(sides, policy.rules))),
+        items=items(policy.items),
+        keep_rules=tuple(sides(entry) for entry in policy.keep if isinstance(entry, Split)),
+        keep_itemsets=tuple(items(entry) for entry in policy.keep if not isinstance(entry, Split)),
+        protect=frozenset(items(policy.protect)),
+        names={i: name for name, i in ids.items()},
+        random=random.Random(seed),
+    )
+
+
+def _refuse_case_twins(data: Encoded, policy: Policy) -> None:
+    """A recipient who merges 85123A with 85123a could find the secret again."""
+    if policy.match_case or data.spelling.ignore_case:
+        return
+    for (twins,) in data.runner.rows("counting/case_twins", data=data, among=policy.secret_items):
+        raise OptionError(
+            f"The items {' and '.join(map(repr, twins))} differ only in case. "
+            "Give --ignore-case to treat them as one, or --match-case to hide only the one you named."
+        )

@@ -1,0 +1,46 @@
+"""Frequent itemsets, and the rules among them that meet a confidence."""
+
+from typing import Literal
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.growth import Floor, Growth, frequent_itemsets, itemset_roots, supersets
+from coherent_sql.counting.itemsets import Itemsets
+from coherent_sql.counting.lattice import closure, lattice
+from coherent_sql.engine.runner import Table
+from coherent_sql.mine.found import Criterion, Found, rules_in
+
+Condense = Literal["closed", "maximal"]
+
+
+def classic_rules(
+    data: Encoded, criterion: Criterion, max_size: int | None, containing: Itemsets | None = None
+) -> Found:
+    frequent = _frequent(data, criterion.floor, max_size, containing)
+    if containing:
+        return rules_in(closure(data, frequent, max_size), criterion, only=frequent)
+    return rules_in(lattice(data, frequent, max_size), criterion)
+
+
+def classic_itemsets(
+    data: Encoded,
+    floor: Floor,
+    max_size: int | None,
+    containing: Itemsets | None = None,
+    condense: Condense | None = None,
+) -> Table:
+    """(id, items, n, grp, n_baskets)"""
+    if not condense:
+        return data.runner.table("counting/sides", itemsets=_frequent(data, floor, max_size, containing))
+    # One level more, so that the longest itemsets are not called closed just for being the longest.
+    found = lattice(data, _frequent(data, floor, max_size and max_size + 1, containing), max_size)
+    return data.runner.table("mine/condense", lattice=found, condense=condense, max_size=max_size)
+
+
+def _frequent(data: Encoded, floor: Floor, max_size: int | None, containing: Itemsets | None) -> Table:
+    if not containing:
+        return frequent_itemsets(data, floor, max_size)
+    grown = [
+        supersets(Growth(data, itemset_roots(data, floor, counted, size), max_size))
+        for size, counted in containing.counted(data)
+    ]
+    return data.runner.table("mine/each_once", itemsets=data.runner.union(grown), max_size=max_size)

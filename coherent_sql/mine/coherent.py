@@ -1,0 +1,53 @@
+"""The complete search for coherent rules.
+
+In a coherent rule, X is in more than half of Y's baskets. That is anti-monotone in X although coherence
+is not, so X is grown among the *majority companions* of Y, the shorter side.
+"""
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.growth import Floor, Growth, Roots, frequent_itemsets, item_roots, itemset_roots
+from coherent_sql.counting.itemsets import Itemsets, of_size
+from coherent_sql.engine.runner import Table
+from coherent_sql.mine.anchored import anchored_rules
+from coherent_sql.mine.found import HALF, Criterion, Found, from_lists
+
+
+def complete(data: Encoded, min_count: int, max_size: int, containing: Itemsets | None = None) -> Found:
+    """Every coherent rule of up to `max_size` items, or every one that contains one of some itemsets."""
+    return from_lists(data, complete_lists(data, min_count, max_size, containing))
+
+
+def complete_lists(
+    data: Encoded, min_count: int, max_size: int, containing: Itemsets | None = None
+) -> list[Table]:
+    floor, criterion = Floor(min_count, majority=True), Criterion.coherent(min_count)
+    universe = _neighbours(data, min_count, containing) if containing else None
+    rules = []
+
+    def search(roots: Roots) -> None:
+        growth = Growth(data, roots, max_size, "band" if max_size == 2 else "any", universe, HALF)
+        rules.extend(anchored_rules(growth, criterion, once=True, containing=containing and containing.table))
+
+    search(item_roots(data, floor, universe and data.runner.query("mine/mostly_near", universe=universe)))
+    if max_size >= 4:
+        shorter_sides = frequent_itemsets(data, Floor(min_count), max_size // 2, universe)
+        for size in range(2, max_size // 2 + 1):
+            sides = data.runner.query(
+                "counting/sides", itemsets=of_size(data, size, shorter_sides, counted=True)
+            )
+            search(itemset_roots(data, floor, sides, size))
+    return rules
+
+
+def _neighbours(data: Encoded, min_count: int, itemsets: Itemsets) -> Table:
+    """The items that could stand in a rule with one of the itemsets, and how often they meet it at most."""
+    growths = [
+        Growth(data, itemset_roots(data, Floor(min_count), counted, size), size + 1)
+        for size, counted in itemsets.counted(data)
+    ]
+    return data.runner.table(
+        "mine/neighbours",
+        data=data,
+        roots=[growth.roots.table for growth in growths],
+        nodes=[level.nodes for growth in growths for level in growth.levels()],
+    )

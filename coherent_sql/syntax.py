@@ -1,0 +1,99 @@
+"""Items, itemsets, rules and thresholds as people type them."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from coherent_sql.errors import OptionError
+
+Names = tuple[str, ...]
+Number = Fraction | float | int | str
+ItemsetLike = str | Iterable[str | int]
+RuleLike = str | tuple[ItemsetLike, ItemsetLike]
+
+# Quoted fields are matched too, so that an arrow inside one is passed over.
+_ARROW = re.compile(r'(?:^|(?<=,)|(?<==>))\s*"(?:[^"]|"")*"|(?P<arrow><?=>)')
+
+
+class Split(NamedTuple):
+    antecedent: Names
+    consequent: Names
+
+    @property
+    def items(self) -> Names:
+        return self.antecedent + self.consequent
+
+
+def item(name: str | int) -> str:
+    """Trimmed and composed, as the data's items are."""
+    cleaned = unicodedata.normalize("NFC", str(name).strip())
+    if not cleaned:
+        raise OptionError("An item's name is blank.")
+    return cleaned
+
+
+def itemset(value: ItemsetLike) -> Names:
+    """From one CSV record, or from a collection of names."""
+    if isinstance(value, str):
+        try:
+            records = list(csv.reader([value], skipinitialspace=True))
+        except csv.Error as error:
+            raise OptionError(
+                f"Cannot read the itemset {value!r}: {error}. Write it as one CSV record."
+            ) from error
+        value = [name for record in records for name in record if name.strip()]
+    names = tuple(dict.fromkeys(map(item, value)))
+    if not names:
+        raise OptionError("An itemset, or a side of a rule, is empty.")
+    return names
+
+
+def rule(value: RuleLike) -> Split:
+    """From 'A,B => C', or from a pair of itemsets."""
+    sides: Sequence[ItemsetLike] = _sides(value) if isinstance(value, str) else value
+    if len(sides) != 2:
+        raise OptionError(
+            f"Write a rule as 'A,B => C', with \"quotes\" round a name that holds =>, not {value!r}."
+        )
+    split = Split(itemset(sides[0]), itemset(sides[1]))
+    if shared := set(split.antecedent) & set(split.consequent):
+        raise OptionError(f"The rule {value!r} has {min(shared)!r} on both sides.")
+    return split
+
+
+def is_rule(value: RuleLike | ItemsetLike) -> bool:
+    if isinstance(value, str):
+        return len(_sides(value)) > 1
+    return not all(isinstance(part, str | int) for part in value)
+
+
+def fraction(value: Number, option: str) -> Fraction:
+    """The exact fraction that was typed: 0.07 is 7/100, and so is 7%."""
+    text = str(value).strip()
+    try:
+        exact = Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except (ValueError, ZeroDivisionError):
+        exact = Fraction(-1)
+    if not 0 <= exact <= 1 or exact.denominator > 10**24:
+        raise OptionError(f"{option} takes a fraction from 0 to 1, such as 0.05 or 5%, not {text!r}.")
+    return exact
+
+
+def show_itemset(names: Iterable[str]) -> str:
+    """Text that `itemset` and `rule` read back."""
+    quoted = (
+        '"' + name.replace('"', '""') + '"' if re.search(r'[,"\r\n]|=>|<$', name) else name for name in names
+    )
+    return ",".join(quoted)
+
+
+def show_rule(antecedent: Iterable[str], consequent: Iterable[str], arrow: str = "=>") -> str:
+    return f"{show_itemset(antecedent)} {arrow} {show_itemset(consequent)}"
+
+
+def _sides(text: str) -> list[str]:
+    cuts = [0, *(end for found in _ARROW.finditer(text) if found["arrow"] for end in found.span()), len(text)]
+    return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]

@@ -1,0 +1,18 @@
+-- The baskets of each candidate: those of its base that also hold each of its extra items.
+-- In: candidates(id, ...), base_covers, data.covers. Out: id, block, bits.
+{% from "macros.sql" import slot %}
+{% set bits %}b.bits{% for extra in extras %} & e{{ loop.index }}.bits{% endfor %}{% endset %}
+SELECT c.id, b.block, {{ bits }} AS bits
+FROM (
+    SELECT id, {{ base }} AS base{% for extra in extras %}, {{ extra }} AS i{{ loop.index }}{% endfor %}
+
+    FROM {{ candidates }} AS c
+) AS c
+JOIN {{ base_covers }} AS b ON b.id = c.base
+{% for extra in extras %}
+JOIN (
+    SELECT {{ slot("block", "id") }} AS slot, bits FROM {{ data.covers }}
+    WHERE id IN (SELECT {{ extra }} FROM {{ candidates }} AS c)
+) AS e{{ loop.index }} ON e{{ loop.index }}.slot = {{ slot("b.block", "c.i" ~ loop.index) }}
+{% endfor %}
+WHERE ({{ bits }}) <> 0

@@ -1,0 +1,14 @@
+-- The nodes worth testing as a left side.
+-- In: nodes, roots[, containing]. Out: id, root, items, n.
+{% from "macros.sql" import contains_any, together %}
+{% from "counting/promising.sql" import promising %}
+SELECT c.id, c.root, c.items, c.n
+FROM {{ nodes }} AS c
+JOIN {{ roots }} AS r ON r.id = c.root
+WHERE {{ promising(confidence, "c.head", "c.n") }}
+{% if tied %}
+    AND {{ sql.at("r.items", 1) }} < {{ sql.at("c.items", 1) }} -- sides of one length meet twice
+{% endif %}
+{% if containing %}
+    AND {{ contains_any(together("r.items", "c.items"), containing) }}
+{% endif %}

@@ -1,0 +1,156 @@
+"""Local search on the filled rows: undo harm to other rules, and never let a secret back."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+
+from coherent_sql.hide.coherent.filler import TRIES, Catalogue
+from coherent_sql.hide.coherent.rows import Basket, Rows, Rule
+
+BINDING = 1e6  # the cost of each basket by which a rule to hide or keep misses its aim
+EDITING = 0.2  # the cost of changing an item in every row, where harming a rule costs 1
+WORK = 600_000  # rules recounted in one call
+HALVINGS = 8
+
+Move = tuple[int, int]  # an item, and the rows in which it is added or removed
+
+
+class Repair:
+    def __init__(self, rows: Rows, catalogue: Catalogue, fixed: Basket, secrets: Sequence[Basket]) -> None:
+        """The `fixed` items stay exactly where they are."""
+        self.rows = rows
+        self._catalogue, self._fixed, self._secrets = catalogue, fixed, secrets
+        self._rules: list[Rule] = []
+        self._binding: list[bool] = []
+        self._costs: list[float] = []
+        self._by_item: dict[int, list[int]] = {}
+        self._known: set[Rule] = set()
+        self._work = 0
+
+    def watch(self, rules: Iterable[Rule], *, binding: bool) -> int:
+        """Take the rules into account, and say how many were new."""
+        before = len(self._rules)
+        for rule in rules:
+            if rule not in self._known:
+                number = len(self._rules)
+                self._known.add(rule)
+                self._rules.append(rule)
+                self._binding.append(binding)
+                self._costs.append(self._cost(number))
+                for item in rule.items:
+                    self._by_item.setdefault(item, []).append(number)
+        return len(self._rules) - before
+
+    @property
+    def harmed(self) -> int:
+        return sum(cost > 0 for cost in self._costs)
+
+    @property
+    def sound(self) -> bool:
+        return all(cost < BINDING for cost in self._costs)
+
+    def approach(self, target: Rows, items: Sequence[int]) -> None:
+        """Make the items' rows as like the target's as the rules allow."""
+        for adding in (True, False, True):
+            for item in items:
+                now, wanted = self.rows.cover([item]), target.cover([item])
+                bits = wanted & ~now if adding else now & ~wanted
+                count = bits.bit_count()
+                for _ in range(HALVINGS):
+                    if not bits:
+                        break
+                    some = self._some(bits, count)
+                    if self._change(item, some) <= 0:
+                        self._apply(item, some)
+                        bits ^= some
+                    elif count == 1:
+                        break
+                    count = (count + 1) // 2
+
+    def mend(self) -> None:
+        """Give each harmed rule its best move, until none helps or the work is spent."""
+        self._work = WORK * 4096 // (4096 + self.rows.size)
+        improved = True
+        while improved:
+            improved = False
+            harmed = [number for number, cost in enumerate(self._costs) if cost]
+            self._catalogue.random.shuffle(harmed)
+            for number in sorted(harmed, key=lambda number: not self._binding[number]):
+                if self._costs[number] and (self._work > 0 or self._binding[number]):
+                    improved |= self._improve(self._rules[number])
+
+    def restore(self, lengths: Sequence[int], spare: Sequence[Basket]) -> None:
+        """Bring rows back to their lengths, harmlessly. A short row gets items like those it lost."""
+        self._work, catalogue = WORK * 4096 // (4096 + self.rows.size), self._catalogue
+        for row, basket in enumerate(self.rows.baskets()):
+            excess, held = len(basket) - lengths[row], set(basket)
+            if excess > 0:
+                choices = sorted(basket & spare[row])
+                catalogue.random.shuffle(choices)
+            else:
+                lost = sorted(spare[row] - basket) if excess else []
+                choices = [catalogue.like(item) for _ in range(TRIES) for item in lost]
+            for item in choices[: TRIES * abs(excess)]:
+                allowed = item not in catalogue.barred and (item in held) == (excess > 0)
+                cheap = self._work > 0 or item not in self._by_item
+                if excess and allowed and cheap and self._change(item, 1 << row) <= 0:
+                    self._apply(item, 1 << row)
+                    held ^= {item}
+                    excess += -1 if excess > 0 else 1
+
+    def _improve(self, rule: Rule) -> bool:
+        price = EDITING / self.rows.size
+        moves = [(self._change(*move) + price * move[1].bit_count(), move) for move in self._moves(rule)]
+        change, move = min(moves, default=(0, (0, 0)))
+        if change < -1e-3:
+            self._apply(*move)
+        return change < -1e-3
+
+    def _moves(self, rule: Rule) -> Iterator[Move]:
+        """Changes to one item that move rows out of the one-sided cells, or for a rule to break, into them."""
+        rows, gap = self.rows, rule.gap(self.rows)
+        for side, other in ((rule.x, rule.y), (rule.y, rule.x)):
+            in_side, in_other = rows.cover(side), rows.cover(other)
+            for item in side:
+                if item in self._fixed:
+                    continue
+                short = rows.cover(i for i in side if i != item) & ~in_side
+                for secret in self._secrets:
+                    if item in secret:
+                        short &= ~rows.cover(secret - {item})
+                removing = in_side & (~in_other if rule.held else in_other)
+                adding = short & (in_other if rule.held else ~in_other)
+                for bits in (removing, adding):
+                    for count in sorted({min(n, bits.bit_count()) for n in (gap, (gap + 1) // 2)} - {0}):
+                        yield item, self._some(bits, count)
+
+    def _some(self, bits: int, count: int) -> int:
+        """`count` of the rows: a run from a random place, as the rows are in random order."""
+        spare = bits.bit_count() - count
+        if spare <= 0:
+            return bits
+        skipped = self._catalogue.random.randint(0, spare)
+        return _lowest(bits, skipped + count) ^ _lowest(bits, skipped)
+
+    def _cost(self, number: int) -> float:
+        gap = self._rules[number].gap(self.rows)
+        if self._binding[number] or not gap:
+            return gap * BINDING
+        return 0.6 + 0.8 * gap / (gap + 1 + self.rows.size / 8)  # a near miss is easier to mend later
+
+    def _change(self, item: int, bits: int) -> float:
+        numbers = self._by_item.get(item, ())
+        self._work -= len(numbers)
+        self.rows.flip(item, bits)
+        change = sum(self._cost(number) - self._costs[number] for number in numbers)
+        self.rows.flip(item, bits)
+        return change
+
+    def _apply(self, item: int, bits: int) -> None:
+        self.rows.flip(item, bits)
+        for number in self._by_item.get(item, ()):
+            self._costs[number] = self._cost(number)
+
+
+def _lowest(bits: int, count: int) -> int:
+    width = bisect_left(range(bits.bit_length()), count, key=lambda n: (bits & (1 << n) - 1).bit_count())
+    return bits & (1 << width) - 1

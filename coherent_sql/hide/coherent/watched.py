@@ -1,0 +1,90 @@
+"""The rules that a plan must hide, must keep or should spare, counted by SQL."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import combinations
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.itemsets import Itemsets
+from coherent_sql.engine.runner import Row, Table
+from coherent_sql.errors import OptionError
+from coherent_sql.hide.coherent.exposure import exposed_rules
+from coherent_sql.hide.coherent.rows import Rows, Rule
+from coherent_sql.hide.goal import Goal, Items, Sides
+from coherent_sql.mine.coherent import complete_lists
+
+MIN_COUNT = 2  # of a rule that is wider than its secret, and of a bystander
+MOST_BYSTANDERS = 60_000
+
+
+def to_hide(data: Encoded, goal: Goal, inserted: Rows) -> list[Rule]:
+    """What is exposed in data that includes the rows, with its counts in the source."""
+    named = {_turned(rule) for rule in goal.rules}
+    rules = []
+    for rule in _exposed(data, goal):
+        wider = tuple(sorted(rule.items)) not in goal.itemsets and (rule.x, rule.y) not in named
+        rules.append(rule.without(inserted)._replace(floor=MIN_COUNT if wider else 1))
+    return rules
+
+
+def to_keep(data: Encoded, goal: Goal) -> list[Rule]:
+    splits = [*goal.keep_rules, *(split for items in goal.keep_itemsets for split in _splits(items))]
+    if not splits:
+        return []
+    rules = _exposed(data, replace(goal, itemsets=(), rules=tuple(splits)))
+    holding = {(rule.x, rule.y) for rule in rules}
+    for x, y in goal.keep_rules:
+        if _turned((x, y)) not in holding:
+            raise OptionError(
+                f"--keep names {goal.show(x)} <=> {goal.show(y)}, which is not coherent now. "
+                "Leave it out; `explain` shows its cells."
+            )
+    return [rule._replace(held=True) for rule in dict.fromkeys(rules)]
+
+
+def bystanders(data: Encoded, goal: Goal) -> Table:
+    """(x, y, n_both, n_x, n_y, n_baskets): the coherent rules that are no secret, whose changes are damage."""
+    runner = data.runner
+    with runner.scope() as keep:
+        mined = complete_lists(data, MIN_COUNT, max(3, goal.policy.max_size or 0))
+        table = runner.table(
+            "hide/coherent/bystanders",
+            mined=runner.union(mined or [runner.query("mine/no_rules")]),
+            secrets=Itemsets.of(data, goal.itemsets).table,
+            rules=runner.values("rules", {"x": "ints", "y": "ints"}, map(_turned, goal.rules)),
+        )
+        return keep(table)
+
+
+def to_spare(data: Encoded, before: Table) -> list[Rule]:
+    """The bystanders, weakest first."""
+    weakest = data.runner.rows("hide/coherent/weakest", rules=before, unless=None, most=MOST_BYSTANDERS)
+    return [rule._replace(held=True) for rule in _rules(weakest)]
+
+
+def created(data: Encoded, goal: Goal, before: Table, inserted: Rows) -> list[Rule]:
+    """The bystanders that hold only in data that includes the rows, with their counts in the source."""
+    after = bystanders(data, goal)
+    new = data.runner.rows("hide/coherent/weakest", rules=after, unless=before, most=MOST_BYSTANDERS)
+    return [rule.without(inserted)._replace(floor=MIN_COUNT) for rule in _rules(new)]
+
+
+def _exposed(data: Encoded, goal: Goal) -> list[Rule]:
+    with data.runner.scope():
+        exposed = exposed_rules(data, goal)
+        return _rules(data.runner.rows("hide/coherent/weakest", rules=exposed, unless=None, most=None))
+
+
+def _rules(found: Iterable[Row]) -> list[Rule]:
+    return [Rule(tuple(x), tuple(y), *counts) for x, y, *counts in found]
+
+
+def _turned(sides: Sides) -> Sides:
+    """With the smallest id on the left, as SQL returns rules."""
+    return min(sides), max(sides)
+
+
+def _splits(items: Items) -> Iterable[Sides]:
+    for size in range(1, len(items)):
+        for y in combinations(items[1:], size):
+            yield tuple(item for item in items if item not in y), y

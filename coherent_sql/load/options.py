@@ -23,6 +23,7 @@ class ReadOptions:
     ignore: tuple[str, ...] = ()
     where: str | None = None
     encoding: str | None = None
+    delimiter: str | None = None  # one character, or "tab" or "space"
     sheet: str | None = None
     names: str | None = None  # a column, or a lookup, that labels the items
     roll_up: str | None = None  # a column, or a lookup, whose values replace the items

@@ -1,0 +1,152 @@
+"""Turn a reader's rows into lines of (tid, item), by the inferred layout."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import replace
+
+from coherent_sql.engine.runner import Table
+from coherent_sql.errors import InputError
+from coherent_sql.load import words
+from coherent_sql.load.infer import Plan
+from coherent_sql.load.long import TRIMMED, Column, kind_of, long_lines, typed
+from coherent_sql.load.names import column_named, listed, matching
+from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, ReadOptions
+from coherent_sql.load.rows import Rows, describe, is_list
+
+Opener = Callable[[str], AbstractContextManager[Rows]]
+"""Opens the file or table that a lookup names."""
+
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
+
+
+def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Loaded:
+    """The origin is the table that `load` makes of these lines."""
+    runner = rows.runner
+    own = {
+        spec: column
+        for spec in (options.names, options.roll_up)
+        if spec and plan.layout == "long" and (column := matching(spec, rows.columns))
+    }
+    by = options.by and column_named(options.by, rows.columns, "--by")
+    needed = [*plan.tid, *plan.items, *own.values(), *([by] if by else [])]
+    table = _kept_rows(rows, plan, needed, options.where)
+    chosen = ReadOptions(tid=plan.tid, item_column=plan.items[0], by=by)
+    if plan.layout == "long":
+        chosen = replace(chosen, roll_up=own.get(options.roll_up or ""))
+        if is_list(rows.columns[plan.items[0]]) or rows.columns[plan.items[0]].startswith(("STRUCT", "MAP")):
+            raise InputError(f"Column {plan.items[0]!r} holds nested values. Give another --item-column.")
+        lines = long_lines(runner, table, rows.columns, chosen)
+    else:
+        lines = _spread(rows, table, plan, by)
+    loaded = Loaded(
+        lines,
+        _description(rows, plan, table.size, options),
+        Origin(runner.sql.ident(DEFAULT_TABLE), "tid", _tid_type(rows, plan), "item", "VARCHAR"),
+        {why: count for why, count in rows.skipped.items() if count},
+        escaped=rows.escaped,
+        grouped=bool(by),
+        notes=tuple(rows.notes),
+    )
+    if not (options.names or options.roll_up):
+        return loaded
+    from coherent_sql.load import lookups
+
+    key = plan.items[0] if plan.layout == "long" else "item"
+    if options.roll_up and not chosen.roll_up:
+        if options.names in own:
+            raise InputError("With a lookup for --roll-up, --names needs a lookup too: FILE:COLUMN.")
+        loaded = lookups.rolled_up(runner, loaded, options.roll_up, key, opener, rows.columns)
+    if options.names in own:
+        item = typed(chosen.roll_up or key, rows.columns, "--item-column")
+        label = typed(own[options.names], rows.columns, "--names")
+        return replace(loaded, labels=runner.table("load/labels", table=table, item=item, label=label))
+    if options.names:
+        key = chosen.roll_up or (options.roll_up or key).rpartition(":")[2]
+        return lookups.labelled(runner, loaded, options.names, key, opener, rows.columns)
+    return loaded
+
+
+def _kept_rows(rows: Rows, plan: Plan, needed: list[str], where: str | None) -> Table:
+    needed = list(dict.fromkeys(needed))
+    if where is None:
+        table = rows.fetch(needed, plan.tid)
+    else:
+        from coherent_sql.load.where import filtered
+
+        table = filtered(rows, plan, needed, where)
+    if table.empty:
+        raise InputError(f"The {rows.kind} has no rows.")
+    return table
+
+
+def _spread(rows: Rows, table: Table, plan: Plan, by: str | None) -> Table:
+    """A line per item, from a row per basket."""
+    runner = rows.runner
+    shared = {
+        "table": table,
+        "key": [typed(name, rows.columns, "--tid") for name in plan.tid],
+        "by": by and typed(by, rows.columns, "--by"),
+    }
+    columns = [typed(name, rows.columns, "--item-column") for name in plan.items]
+    if plan.layout == "wide":
+        meanings = runner.table("load/meanings", table=table, columns=columns, yes=words.TRUE, no=words.FALSE)
+        if plan.on_trial and (
+            odd := runner.rows("load/odd_cell", meanings=meanings, flags=sorted(words.FLAGS))
+        ):
+            raise InputError(
+                f"Column {plan.items[odd[0][0] - 1]!r} holds {odd[0][1]!r} among 0/1 or true/false values. "
+                "Mend it, --ignore it, or give --layout wide to read it as column=value."
+            )
+        return runner.table("load/wide", columns=columns, meanings=meanings, **shared)
+    if plan.on_trial and runner.rows("load/repeated_key", table=table, key=plan.tid):
+        raise InputError(
+            f"Column {plan.items[0]!r} seems to hold lists, yet baskets take several rows. "
+            "Give --layout baskets to split the lists, or --layout long to keep each as one item."
+        )
+    sql_type = rows.columns[plan.items[0]]
+    if not is_list(sql_type):
+        return runner.table("load/baskets", columns=columns, plan=plan, element=None, field=None, **shared)
+    field, element = _element(rows, table, plan.items[0])
+    return runner.table("load/baskets", columns=columns, plan=plan, element=element, field=field, **shared)
+
+
+def _element(rows: Rows, table: Table, column: str) -> tuple[str | None, Column]:
+    """What a list holds: the field with the item when it holds records, and the kind of value."""
+    sql_type = rows.columns[column].rpartition("[")[0]
+    field = None
+    if sql_type.startswith("STRUCT") and not is_list(sql_type):
+        fields = describe(rows.runner, rows.runner.query("load/fields", table=table, column=column))
+        field = words.item_field(list(fields))
+        if field is None:
+            raise InputError(f"Cannot tell which field of {column!r} is the item, among {listed(fields)}.")
+        sql_type = fields[field]
+        rows.notes.append(f"The items are the field {field!r} of the records in {column!r}.")
+    if is_list(sql_type) or sql_type.startswith(("STRUCT", "MAP")):
+        raise InputError(f"Column {column!r} holds nested lists. A basket must be a flat list of items.")
+    return field, Column("item", kind_of(sql_type))
+
+
+def _tid_type(rows: Rows, plan: Plan) -> str:
+    if not plan.tid:
+        return "BIGINT"
+    sql_type = rows.columns[plan.tid[0]]
+    return (
+        sql_type if len(plan.tid) == 1 and sql_type != TRIMMED and kind_of(sql_type) == "exact" else "VARCHAR"
+    )
+
+
+def _description(rows: Rows, plan: Plan, size: int | None, options: ReadOptions) -> str:
+    basket = " + ".join(plan.tid)
+    rolled = f", rolled up to {options.roll_up}" if options.roll_up else ""
+    if plan.layout == "long":
+        return f"long {rows.kind}: basket = {basket}, item = {plan.items[0]}{rolled}"
+    first, last = plan.items[0], plan.items[-1]
+    items = first if first == last else f"{len(plan.items)} columns from {first} to {last}"
+    if plan.separator:
+        items += f" split at {SEPARATORS[plan.separator]}"
+    unused = [name for name in rows.columns if name not in {*plan.tid, *plan.items, options.by}]
+    return (
+        f"{plan.layout} {rows.kind}{'' if size is None else f' of {size:,} rows'}: "
+        f"basket = {basket or 'row'}, items = {items}{rolled}"
+        + (f"; not used: {listed(unused)}" if unused else "")
+    )

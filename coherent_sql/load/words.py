@@ -1,0 +1,67 @@
+"""What column names and cell values say about a table."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from coherent_sql.load.names import plain
+
+TRUE = ("1", "1.0", "true")
+FALSE = ("0", "0.0", "false")
+FLAGS = frozenset((*TRUE, *FALSE, "", "?"))
+
+_ID = "(id|no|nr|num|number|key|code|ref)"
+_BASKET = "(transaction|trans|txn|trx|tx|invoice|order|basket|receipt|bill|ticket|cart|session|visit)"
+_ITEM = "(item|product|prod|article)"
+KEY = re.compile(f"tid|{_BASKET}{_ID}?|(sales?|purchase){_ID}|id{_BASKET}")
+# A code names an item more surely than a description, which is often missing or misspelt.
+ITEM_TIERS = (
+    re.compile(f"({_ITEM}|stock){_ID}|(sku|upc|ean|gtin|asin|barcode){_ID}?|id{_ITEM}"),
+    re.compile(f"{_ITEM}(s|names?|list|set|title)?|goods"),
+    re.compile(f"{_ITEM}?(description|desc)"),
+)
+PLURAL = re.compile(f"{_ITEM}(s|names|list|set)|goods|baskets?|transactions")
+INDEX = re.compile(r"column1|unnamed0|index|indexlevel0|row(id|no|number)?")
+SLOT = re.compile(rf"({_ITEM}|sku|v|col|)\d+")
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+
+
+def named(pattern: re.Pattern[str], columns: Iterable[str]) -> list[str]:
+    return [column for column in columns if pattern.fullmatch(plain(column))]
+
+
+def key_columns(columns: Sequence[str]) -> list[str]:
+    """The columns that may identify a basket. More than one is a tie."""
+    keys = named(KEY, columns)
+    return [key for key in keys if plain(key) == "tid"] or keys
+
+
+def item_columns(columns: Sequence[str]) -> list[str]:
+    """The columns that may hold the item. More than one is a tie."""
+    if {"tid", "item"} <= set(map(plain, columns)):
+        return [column for column in columns if plain(column) == "item"]
+    return next(filter(None, (named(tier, columns) for tier in ITEM_TIERS)), [])
+
+
+def item_field(fields: Sequence[str]) -> str | None:
+    """The field that holds the item, in a list of records."""
+    found = item_columns(fields) or [field for field in ("id", "name") if field in fields][:1]
+    return found[0] if len(found) == 1 else None
+
+
+def slot_columns(columns: Sequence[str]) -> list[str]:
+    """Item 1, Item 2, ...: places in a basket, where the column means nothing."""
+    slots = named(SLOT, columns)
+    return slots if len(slots) > 1 else []
+
+
+def are_flags(values: Iterable[str]) -> bool:
+    return all(value.lower() in FLAGS for value in set(values))
+
+
+def are_numbers(values: Iterable[str]) -> bool:
+    filled = set(values) - {""}
+    return bool(filled) and all(map(NUMBER.fullmatch, filled))
+
+
+def are_unique(values: Sequence[object]) -> bool:
+    return len(set(values)) == len(values)

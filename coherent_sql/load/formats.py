@@ -3,6 +3,7 @@
 import codecs
 import glob
 import os
+import re
 import shutil
 import sys
 import tempfile
@@ -19,6 +20,8 @@ DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 JSON_STARTS = (b'{"', b"[{", b"[[", b'["')
+ARFF = re.compile(rb"(\s*%[^\r\n]*[\r\n])*\s*@relation\s", re.IGNORECASE)
+SPMF = re.compile(rb"(\s*[#%@][^\r\n]*[\r\n])*\s*@ITEM=\d+=")
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,7 @@ def open_files(runner: DuckDBRunner, paths: list[Path], options: ReadOptions) ->
 
     if databases := [path for path in paths if path.suffix.lower() in DATABASE_SUFFIXES]:
         raise InputError(f"The glob matches the database {databases[0]}. Read a database by itself.")
-    return StackedRows({str(path): _open(runner, path, options) for path in paths})
+    return StackedRows({str(path): _open(runner, path, options) for path in paths}, options)
 
 
 def _open(runner: DuckDBRunner, path: Path, options: ReadOptions) -> Rows:
@@ -99,11 +102,14 @@ def _open_text(runner: DuckDBRunner, file: File, options: ReadOptions) -> Rows:
         from coherent_sql.load.json_file import open_json
 
         return open_json(runner, file, options)
-    if file.suffix == ".arff" or any(line.startswith(b"@relation ") for line in head.lower().splitlines()):
-        if file.suffix == ".arff" or head.lstrip().startswith((b"%", b"@")):
-            from coherent_sql.load.arff import open_arff
+    if file.suffix == ".arff" or ARFF.match(head):
+        from coherent_sql.load.arff import open_arff
 
-            return open_arff(runner, file)
+        return open_arff(runner, file)
+    if SPMF.match(head):
+        from coherent_sql.load.spmf import open_spmf
+
+        return open_spmf(runner, file)
     from coherent_sql.load.text import open_text
 
     return open_text(runner, file, options)

@@ -1,20 +1,16 @@
 """Turn a reader's rows into lines of (tid, item), by the inferred layout."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from coherent_sql.engine.runner import Table
-from coherent_sql.errors import InputError
+from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load import words
 from coherent_sql.load.infer import Plan
 from coherent_sql.load.long import TRIMMED, Column, kind_of, long_lines, typed
+from coherent_sql.load.lookups import Lookups, Opener
 from coherent_sql.load.names import column_named, listed, matching
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, ReadOptions
 from coherent_sql.load.rows import Rows, describe, is_list
-
-Opener = Callable[[str], AbstractContextManager[Rows]]
-"""Opens the file or table that a lookup names."""
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
@@ -29,6 +25,8 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
     }
     by = options.by and column_named(options.by, rows.columns, "--by")
     needed = [*plan.tid, *plan.items, *own.values(), *([by] if by else [])]
+    if len(plan.items) > 1:
+        rows.require_all_columns()
     table = _kept_rows(rows, plan, needed, options.where)
     chosen = ReadOptions(tid=plan.tid, item_column=plan.items[0], by=by)
     if plan.layout == "long":
@@ -47,23 +45,17 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
         grouped=bool(by),
         notes=tuple(rows.notes),
     )
-    if not (options.names or options.roll_up):
-        return loaded
-    from coherent_sql.load import lookups
-
+    lookups = Lookups(runner, opener, list(rows.columns) if plan.layout == "long" else [])
     key = plan.items[0] if plan.layout == "long" else "item"
-    if options.roll_up and not chosen.roll_up:
-        if options.names in own:
-            raise InputError("With a lookup for --roll-up, --names needs a lookup too: FILE:COLUMN.")
-        loaded = lookups.rolled_up(runner, loaded, options.roll_up, key, opener, rows.columns)
+    if options.roll_up:
+        if not chosen.roll_up and options.names in own:
+            raise OptionError("With a lookup for --roll-up, --names needs a lookup too: FILE:COLUMN.")
+        loaded = loaded if chosen.roll_up else lookups.rolled_up(loaded, options.roll_up, key)
+        key = chosen.roll_up or options.roll_up.rpartition(":")[2]
     if options.names in own:
-        item = typed(chosen.roll_up or key, rows.columns, "--item-column")
-        label = typed(own[options.names], rows.columns, "--names")
+        item, label = (typed(name, rows.columns, "--names") for name in (key, own[options.names]))
         return replace(loaded, labels=runner.table("load/labels", table=table, item=item, label=label))
-    if options.names:
-        key = chosen.roll_up or (options.roll_up or key).rpartition(":")[2]
-        return lookups.labelled(runner, loaded, options.names, key, opener, rows.columns)
-    return loaded
+    return lookups.labelled(loaded, options.names, key) if options.names else loaded
 
 
 def _kept_rows(rows: Rows, plan: Plan, needed: list[str], where: str | None) -> Table:

@@ -44,6 +44,9 @@ class Rows:
         """A table with at least these columns. It may update their types in `columns`."""
         return self.table
 
+    def require_all_columns(self) -> None:
+        """Called when every column holds items. A reader that might lose a column stops here."""
+
 
 def describe(runner: DuckDBRunner, table: Table) -> dict[str, str]:
     return {row[0]: row[1] for row in runner.backend.execute("load/describe", f"DESCRIBE FROM {table}")}

@@ -28,11 +28,6 @@ def open_text(runner: DuckDBRunner, file: File, options: ReadOptions, kind: str 
     try:
         with file.path.open(encoding="utf-8-sig", newline="") as text:
             lines = [*islice(text, HEAD_LINES), *text.readlines(HEAD_BYTES)]
-            spmf = bool(lines) and lines[0].startswith(("@CONVERTED_FROM", "@ITEM="))
-            if spmf:
-                from coherent_sql.load.spmf import SpmfRows
-
-                return SpmfRows(runner, file)
             more = bool(text.read(1))
     except UnicodeError as error:
         raise file.undecodable(options.encoding) from error

@@ -1,0 +1,62 @@
+"""A sheet of a workbook, read as the CSV that a spreadsheet would save."""
+
+import csv
+from dataclasses import replace
+from datetime import datetime, time
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from coherent_sql.engine.duckdb_backend import DuckDBRunner
+from coherent_sql.errors import InputError
+from coherent_sql.load.formats import File, scratch
+from coherent_sql.load.names import choices, listed, matching
+from coherent_sql.load.options import ReadOptions
+from coherent_sql.load.rows import Rows
+from coherent_sql.load.text import open_text
+
+
+def open_workbook(runner: DuckDBRunner, file: File, options: ReadOptions) -> Rows:
+    try:
+        with file.path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+            sheet = _sheet(book, file, options.sheet)
+            cells = sheet.to_python(skip_empty_area=True)
+    except CalamineError as error:
+        raise InputError(f"{file.name} is damaged, protected or not a workbook: {error}.") from error
+    # An id that is merged down its basket's rows belongs to each of them.
+    top, left = sheet.start or (0, 0)
+    for (first, column), (last, _) in sheet.merged_cell_ranges or ():
+        if first >= top and 0 <= column - left < sheet.width:
+            for row in cells[first - top + 1 : last - top + 1]:
+                row[column - left] = cells[first - top][column - left]
+    copy = replace(file, path=scratch(runner))
+    with copy.path.open("w", encoding="utf-8", newline="") as text:
+        csv.writer(text).writerows(map(_shown, row) for row in cells)
+    return open_text(runner, copy, replace(options, delimiter=","), kind=f"sheet {sheet.name}")
+
+
+def _sheet(book: CalamineWorkbook, file: File, wanted: str | None) -> CalamineSheet:
+    sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    if wanted is not None:
+        names = [sheet.name for sheet in sheets]
+        name = matching(wanted, names)
+        if name is None:
+            raise InputError(f"{file.name} has no sheet {wanted!r}. {choices(wanted, names, 'sheets')}")
+        return book.get_sheet_by_name(name)
+    shown = [
+        book.get_sheet_by_name(sheet.name) for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible
+    ]
+    filled = [sheet for sheet in shown if sheet.height]
+    if not filled:
+        raise InputError(f"{file.name} is empty.")
+    if len(filled) > 1:
+        raise InputError(
+            f"{file.name} has several sheets ({listed(s.name for s in filled)}). Give --sheet NAME."
+        )
+    return filled[0]
+
+
+def _shown(cell: object) -> object:
+    """A workbook holds every number as a float, so 42 arrives as 42.0."""
+    if isinstance(cell, float) and cell.is_integer():
+        return int(cell)
+    return cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell

@@ -1,0 +1,2 @@
+-- In: select. Out: tree, its parse tree as JSON.
+SELECT json_serialize_sql({{ select | literal }}) AS tree

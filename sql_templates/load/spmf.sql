@@ -1,0 +1,19 @@
+-- The baskets of an SPMF file, by the names of its @ITEM lines. A name that two numbers share gains the number.
+-- In: file. Out: line, items, misfit (the line is not a list of numbers).
+{% from "load/macros.sql" import file_lines %}
+WITH lines AS MATERIALIZED (
+    SELECT line, trim(text, e' \t') AS text FROM {{ file_lines(file) }}
+), declared AS (
+    SELECT DISTINCT split_part(text, '=', 2) AS number, regexp_replace(text, '^@ITEM=[^=]*=', '') AS name
+    FROM lines
+    WHERE text ^@ '@ITEM='
+), names AS (
+    SELECT number, CASE WHEN count(*) OVER (PARTITION BY name) > 1 THEN name || ' (' || number || ')' ELSE name END AS name
+    FROM declared
+), numbers AS (
+    SELECT line, unnest(regexp_extract_all(text, '\S+')) AS number FROM lines WHERE left(text, 1) NOT IN ('#', '%', '@')
+)
+SELECT line, list(coalesce(nullif(name, ''), number)) AS items, NOT bool_and(regexp_full_match(number, '\d+')) AS misfit
+FROM numbers LEFT JOIN names USING (number)
+GROUP BY line
+ORDER BY line

@@ -1,1 +1,56 @@
 """Mine coherent and classic rules, hide chosen ones, and prove they are hidden."""
+
+import logging
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from coherent_sql.errors import (
+    CannotHideError,
+    CoherentSqlError,
+    EngineError,
+    InputError,
+    LimitError,
+    OptionError,
+    OutputError,
+    UnknownItemError,
+)
+
+if TYPE_CHECKING:
+    from coherent_sql.api.baskets import Baskets, open_baskets
+    from coherent_sql.api.inspect import Explanation, Info
+    from coherent_sql.api.plan import Plan
+    from coherent_sql.api.results import Itemsets, Rules
+    from coherent_sql.api.rows import Itemset, Rule, read_rules
+    from coherent_sql.api.scripts import Script, sql_script
+    from coherent_sql.api.verifying import Verdict
+    from coherent_sql.audit.audit import Audit
+    from coherent_sql.policy import Policy
+
+# Imported on first use, so that a command loads only what it runs.
+_HOMES = {
+    "api.baskets": ["Baskets", "open_baskets"],
+    "api.inspect": ["Explanation", "Info"],
+    "api.plan": ["Plan"],
+    "api.results": ["Itemsets", "Rules"],
+    "api.rows": ["Itemset", "Rule", "read_rules"],
+    "api.scripts": ["Script", "sql_script"],
+    "api.verifying": ["Verdict"],
+    "audit.audit": ["Audit"],
+    "policy": ["Policy"],
+}
+
+__all__ = [
+    "Audit", "Baskets", "CannotHideError", "CoherentSqlError", "EngineError", "Explanation", "Info", "InputError",
+    "Itemset", "Itemsets", "LimitError", "OptionError", "OutputError", "Plan", "Policy", "Rule", "Rules", "Script",
+    "UnknownItemError", "Verdict", "open_baskets", "read_rules", "sql_script",
+]  # fmt: skip
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -12,12 +12,11 @@ from typing import Any, Literal, TypedDict, Unpack, get_args
 from coherent_sql import syntax
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.found import Criterion
-from coherent_sql.syntax import ItemsetLike, Names, Number, RuleLike, Split
+from coherent_sql.syntax import LONGEST_SPLIT, ItemsetLike, Names, Number, RuleLike, Split
 
 Method = Literal["optimal", "paper"]
 Family = Literal["coherent", "classic"]
 
-LONGEST_SECRET = 12  # every split of a secret is recounted, and their number doubles with each item
 ONLY_FOR = {
     "coherent": ("fewest_rows", "max_rows"),
     "classic": ("items", "min_count", "min_support", "min_confidence", "max_edits"),
@@ -82,9 +81,7 @@ class Policy:
         for given, value in options.items():
             key = given.replace("-", "_")
             if key not in PolicyOptions.__annotations__:
-                raise OptionError(
-                    f"{given!r} is unknown. The keys are {', '.join(PolicyOptions.__annotations__)}."
-                )
+                raise OptionError(f"{given!r} is unknown. The keys are {', '.join(PolicyOptions.__annotations__)}.")
             if value is not None:
                 changes[key] = _parse(key, value, getattr(self, key))
         if changes.keys() & {"min_count", "min_support"}:
@@ -98,12 +95,10 @@ class Policy:
         other = "classic" if family == "coherent" else "coherent"
         for key in ONLY_FOR[other]:
             if getattr(self, key) != getattr(Policy(), key):
-                raise OptionError(
-                    f"The policy sets {key}, which is for {other} rules, but this command is {family}."
-                )
+                raise OptionError(f"The policy sets {key}, which is for {other} rules, but this command is {family}.")
         for names in self.secret_itemsets:
-            if len(names) > LONGEST_SECRET:
-                raise OptionError(f"A secret may have up to {LONGEST_SECRET} items, not {len(names)}.")
+            if len(names) > LONGEST_SPLIT:
+                raise OptionError(f"A secret may have up to {LONGEST_SPLIT} items, not {len(names)}.")
             if len(names) < 2 and family == "coherent":
                 raise OptionError(f"The itemset {names[0]!r} has one item. Name two or more: --itemset A,B.")
 

@@ -14,6 +14,11 @@ Number = Fraction | float | int | str
 ItemsetLike = str | Iterable[str | int]
 RuleLike = str | tuple[ItemsetLike, ItemsetLike]
 
+LONGEST_SPLIT = 12  # items in a secret or an explained itemset: its splits double with each
+
+# A spreadsheet would run text that starts like this. Leading quotes count, so that escaping reverses.
+FORMULA = "'*([=@]|[+-][0-9.]*[^0-9.])"
+
 # Quoted fields are matched too, so that an arrow inside one is passed over.
 _ARROW = re.compile(r'(?:^|(?<=,)|(?<==>))\s*"(?:[^"]|"")*"|(?P<arrow><?=>)')
 
@@ -41,9 +46,7 @@ def itemset(value: ItemsetLike) -> Names:
         try:
             records = list(csv.reader([value], skipinitialspace=True))
         except csv.Error as error:
-            raise OptionError(
-                f"Cannot read the itemset {value!r}: {error}. Write it as one CSV record."
-            ) from error
+            raise OptionError(f"Cannot read the itemset {value!r}: {error}. Write it as one CSV record.") from error
         value = [name for record in records for name in record if name.strip()]
     names = tuple(dict.fromkeys(map(item, value)))
     if not names:
@@ -55,9 +58,7 @@ def rule(value: RuleLike) -> Split:
     """From 'A,B => C', or from a pair of itemsets."""
     sides: Sequence[ItemsetLike] = _sides(value) if isinstance(value, str) else value
     if len(sides) != 2:
-        raise OptionError(
-            f"Write a rule as 'A,B => C', with \"quotes\" round a name that holds =>, not {value!r}."
-        )
+        raise OptionError(f"Write a rule as 'A,B => C', with \"quotes\" round a name that holds =>, not {value!r}.")
     split = Split(itemset(sides[0]), itemset(sides[1]))
     if shared := set(split.antecedent) & set(split.consequent):
         raise OptionError(f"The rule {value!r} has {min(shared)!r} on both sides.")
@@ -84,9 +85,7 @@ def fraction(value: Number, option: str) -> Fraction:
 
 def show_itemset(names: Iterable[str]) -> str:
     """Text that `itemset` and `rule` read back."""
-    quoted = (
-        '"' + name.replace('"', '""') + '"' if re.search(r'[,"\r\n]|=>|<$', name) else name for name in names
-    )
+    quoted = ('"' + name.replace('"', '""') + '"' if re.search(r'[,"\r\n]|=>|<$', name) else name for name in names)
     return ",".join(quoted)
 
 

@@ -1,8 +1,5 @@
 {# Expressions shared by the templates. Each definition that must agree everywhere stands here once. #}
 
-{# A spreadsheet would run text that starts like this. Leading quotes count, so that escaping reverses. #}
-{% set FORMULA = "'*([=@]|[+-][0-9.]*[^0-9.])" %}
-
 {% macro escape_formula(text) -%}
 CASE WHEN {{ sql.matches(text, ("^" ~ FORMULA) | literal) }} THEN {{ "'" | literal }} || {{ text }} ELSE {{ text }} END
 {%- endmacro %}
@@ -71,10 +68,10 @@ least({{ x }}, {{ y }}) - {{ both }} >= {{ criterion.floor.count }} AND {{ scd("
 array_sort(flatten({{ sql.list(x, y) }}))
 {%- endmacro %}
 
-{# Whether a list of items includes one of the itemsets in a table; true when there is no table. #}
+{# Whether a list of items includes one of some counting.Itemsets; true when none are given. #}
 {% macro contains_any(items, itemsets) -%}
 {% if itemsets -%}
-EXISTS (SELECT 1 FROM {{ itemsets }} AS wanted WHERE {{ sql.has_all(items, "wanted.items") }})
+EXISTS (SELECT 1 FROM {{ itemsets.table }} AS wanted WHERE {{ sql.has_all(items, "wanted.items") }})
 {%- else -%}
 TRUE
 {%- endif %}

@@ -76,16 +76,16 @@ class Encoded:
         return replace(self, baskets=baskets, rows=rows, covers=covers, items=items)
 
 
-def encode(
-    runner: AnyRunner, source: Table, spelling: Spelling, tuning: Tuning, *, grouped: bool = False
-) -> Encoded:
+def encode(runner: AnyRunner, source: Table, spelling: Spelling, tuning: Tuning, *, grouped: bool = False) -> Encoded:
     """`source` has the columns tid and item, and grp when `grouped`."""
-    names = runner.table("counting/names", source=source, spelling=spelling, grouped=grouped)
+    names = item_names(runner, source, spelling, grouped=grouped)
     baskets = runner.table("counting/baskets", source=source, grouped=grouped)
     rows = runner.table("counting/rows", source=source, names=names, baskets=baskets, grouped=grouped)
-    return Encoded(
-        runner, spelling, tuning, grouped, names, baskets, rows, *_index(runner, names, baskets, rows)
-    )
+    return Encoded(runner, spelling, tuning, grouped, names, baskets, rows, *_index(runner, names, baskets, rows))
+
+
+def item_names(runner: AnyRunner, source: Table, spelling: Spelling, *, grouped: bool = False) -> Table:
+    return runner.table("counting/names", source=source, spelling=spelling, grouped=grouped)
 
 
 def _index(runner: AnyRunner, names: Table, baskets: Table, rows: Table) -> tuple[Table, Table]:

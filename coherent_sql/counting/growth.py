@@ -84,7 +84,7 @@ class Growth:
             left = self._levels_left(level.added)
             if not level.exact and not (left == 0 and self.confidence):
                 level = self._counted(level, covers)
-            if limits.past_depth(data, self.roots.size + level.added, self.max_size, level.nodes):
+            if limits.past_depth(runner, self.roots.size + level.added, self.max_size, level.nodes):
                 return
             yield level
             if left == 0 or level.nodes.empty:
@@ -94,9 +94,7 @@ class Growth:
             if level.added == 1 and self.partners == "later":
                 pairs = level.nodes
             promising = self.confidence if left == 1 else None
-            candidates = runner.table(
-                "counting/siblings", nodes=level.nodes, pairs=pairs, promising=promising
-            )
+            candidates = runner.table("counting/siblings", nodes=level.nodes, pairs=pairs, promising=promising)
             if candidates.empty:
                 break
             if not promising:
@@ -109,12 +107,14 @@ class Growth:
 
     def _first_level(self) -> Level:
         data, runner, roots = self.data, self.data.runner, self.roots
-        common = {"roots": roots.table, "universe": self.universe or data.items, "partners": self.partners}
+        common: dict[str, object] = {
+            "roots": roots.table,
+            "universe": self.universe or data.items,
+            "partners": self.partners,
+        }
         if self._is_dense():
             met, exact = runner.query("counting/meet_by_support", **common), False
-            return Level(
-                runner.table("counting/first_nodes", data=data, roots=roots.table, met=met), 1, exact
-            )
+            return Level(runner.table("counting/first_nodes", data=data, roots=roots.table, met=met), 1, exact)
         with runner.scope() as keep:
             lines = runner.store(data.lines)
             occurrences = lines
@@ -124,9 +124,7 @@ class Growth:
             lists = runner.table("counting/basket_lists", lines=lines, **common)
             run = runner.query if slices == 1 else runner.table
             common |= {"lists": lists, "occurrences": occurrences, "floor": roots.floor}
-            met = runner.union(
-                [run("counting/meet_by_join", slice=k, slices=slices, **common) for k in range(slices)]
-            )
+            met = runner.union([run("counting/meet_by_join", slice=k, slices=slices, **common) for k in range(slices)])
             nodes = keep(runner.table("counting/first_nodes", data=data, roots=roots.table, met=met))
         return Level(nodes, 1, exact=not roots.floor.majority)
 
@@ -137,9 +135,7 @@ class Growth:
         if self.roots.table.empty:
             return True
         universe = self.universe or data.items
-        pairs, blocks, lines = data.runner.rows(
-            "counting/density", roots=self.roots.table, universe=universe
-        )[0]
+        pairs, blocks, lines = data.runner.rows("counting/density", roots=self.roots.table, universe=universe)[0]
         dense = data.tuning.strategy == "bitmaps" or blocks <= BLOCKS_PER_LINE * (lines or 0) + FEW_BLOCKS
         if dense:
             limits.check_size(data, pairs // 2, "candidates at its first level")
@@ -152,9 +148,7 @@ class Growth:
             return 1
         meetings = 2 * data.stats.n_pairs
         if not self.roots.are_items or meetings // 2 > limits.allowance(data):
-            meetings = limits.check_first_level(
-                data, self.roots.table, occurrences, self.universe or data.items
-            )
+            meetings = limits.check_first_level(data, self.roots.table, occurrences, self.universe or data.items)
         return 1 + meetings // per_slice if per_slice else 1
 
     def _counted(self, level: Level, covers: Table) -> Level:
@@ -179,9 +173,7 @@ class Growth:
 def supersets(growth: Growth) -> Table:
     """(items, n, grp, n_baskets) for the roots and all that grows from them."""
     runner, roots = growth.data.runner, growth.roots.table
-    grown = [
-        runner.query("counting/grown_itemsets", nodes=level.nodes, roots=roots) for level in growth.levels()
-    ]
+    grown = [runner.query("counting/grown_itemsets", nodes=level.nodes, roots=roots) for level in growth.levels()]
     return runner.union([runner.query("counting/plain_itemsets", itemsets=roots), *grown])
 
 

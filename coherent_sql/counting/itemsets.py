@@ -7,9 +7,7 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 
 
-def intersect(
-    data: Encoded, candidates: Table, base_covers: Table, base: str, extras: Sequence[str]
-) -> Table:
+def intersect(data: Encoded, candidates: Table, base_covers: Table, base: str, extras: Sequence[str]) -> Table:
     """A query for (id, block, bits). `base` and `extras` are expressions on the candidates' columns."""
     return data.runner.query(
         "counting/intersect",

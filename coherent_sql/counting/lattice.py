@@ -25,18 +25,14 @@ class Lattice:
                 # A split of k items with r on the right has at most k - r children, and r + 1 splits share each.
                 children = rounds[-1].size * (self.max_size - len(rounds) + 1) // len(rounds)
                 limits.check_size(self.data, children, "rules")
-            rounds.append(
-                runner.table("counting/splits", splits=rounds[-1], links=self.links, confidence=confidence)
-            )
+            rounds.append(runner.table("counting/splits", splits=rounds[-1], links=self.links, confidence=confidence))
         return runner.union(rounds[1:])
 
 
 def lattice(data: Encoded, itemsets: Table, max_size: int | None) -> Lattice:
     """From counted itemsets that already include all their subsets."""
     sides = data.runner.table("counting/sides", itemsets=itemsets)
-    return Lattice(
-        data, sides, data.runner.table("counting/links", sides=sides), _largest(data, sides, max_size)
-    )
+    return Lattice(data, sides, data.runner.table("counting/links", sides=sides), _largest(data, sides, max_size))
 
 
 def closure(data: Encoded, itemsets: Table, max_size: int | None) -> Lattice:

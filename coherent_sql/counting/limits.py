@@ -3,7 +3,7 @@
 from math import comb
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.engine.runner import Table
+from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import LimitError
 
 PER_LINE = 100  # the allowance grows with the input, so that size alone is never refused
@@ -22,9 +22,7 @@ def check_size(data: Encoded, needed: int, what: str, advice: str = WAYS_OUT) ->
 
 def check_first_level(data: Encoded, roots: Table, occurrences: Table, universe: Table) -> int:
     """How often roots meet items in baskets; each pair of items meets from both ends."""
-    longest = data.runner.rows(
-        "counting/meetings", data=data, roots=roots, occurrences=occurrences, universe=universe
-    )
+    longest = data.runner.rows("counting/meetings", data=data, roots=roots, occurrences=occurrences, universe=universe)
     meetings = int(longest[0][2] or 0) if longest else 0
     named = ", ".join(f"{tid} ({length:,} items)" for tid, length, _ in longest)
     advice = f"The longest baskets are {named}. Leave them out with --where, raise --min-count, or raise "
@@ -37,15 +35,13 @@ def check_growth(data: Encoded, nodes: Table, parents: Table, levels_left: int |
     candidates, certain = data.runner.rows("counting/growth", nodes=nodes, parents=parents)[0]
     check_size(data, candidates, "candidates at its next level")
     widest = certain // 2 if levels_left is None else min(certain // 2, levels_left + 1)
-    check_size(
-        data, comb(certain, widest), f"candidates, because some baskets share {certain:,} or more items"
-    )
+    check_size(data, comb(certain, widest), f"candidates, because some baskets share {certain:,} or more items")
 
 
-def past_depth(data: Encoded, size: int, max_size: int | None, frontier: Table) -> bool:
+def past_depth(runner: AnyRunner, size: int, max_size: int | None, frontier: Table) -> bool:
     """In a script with no size limit, end the unrolling with a check that nothing was left."""
-    depth = data.runner.backend.depth
+    depth = runner.backend.depth
     if depth is None or max_size is not None or size <= depth:
         return False
-    data.runner.table("counting/too_deep", frontier=frontier, depth=depth)
+    runner.table("counting/too_deep", frontier=frontier, depth=depth)
     return True

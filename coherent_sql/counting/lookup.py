@@ -14,12 +14,10 @@ def item_ids(data: Encoded, names: Iterable[str], place: str = "the data") -> di
     wanted = list(dict.fromkeys(names))
     if not wanted:
         return {}
-    found = dict(data.runner.rows("counting/lookup", data=data, wanted=wanted))
+    found: dict[str, int] = dict(data.runner.rows("counting/lookup", data=data, wanted=wanted))
     for name in wanted:
         if name not in found:
-            raise unknown_item(
-                name, [row[0] for row in data.runner.rows("counting/all_names", data=data)], place
-            )
+            raise unknown_item(name, [row[0] for row in data.runner.rows("counting/all_names", data=data)], place)
     return found
 
 
@@ -34,9 +32,7 @@ def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]]) -> Itemsets
     """The itemsets, in each group that has all their items. It works in a script too."""
     if data.runner.live:
         item_ids(data, (name for names in itemsets for name in names))
-    table = data.runner.table(
-        "counting/named_itemsets", data=data, wanted=wanted_table(data.runner, itemsets)
-    )
+    table = data.runner.table("counting/named_itemsets", data=data, wanted=wanted_table(data.runner, itemsets))
     return Itemsets(table, tuple(sorted(set(map(len, itemsets)))))
 
 

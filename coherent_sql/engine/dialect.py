@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import ClassVar
 
 Value = str | int | float | bool | Sequence["Value"] | None
 
 
+@dataclass(frozen=True)
 class Dialect:
     """Quoting, plus a table of named spellings that templates call as `sql.name(arguments)`."""
 

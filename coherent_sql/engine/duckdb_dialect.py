@@ -52,6 +52,8 @@ class DuckDBDialect(Dialect):
         # Statements of a standalone script
         "create_work_table": "CREATE OR REPLACE TEMP TABLE {0} AS\n{1}",
         "drop_work_table": "DROP TABLE IF EXISTS temp.{0}",
+        "replace_table": "CREATE OR REPLACE TABLE {0} AS\n{1}",
+        "shell": "duckdb DATABASE -f FILE",
     }
 
     def string(self, text: str) -> str:

@@ -12,6 +12,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
 
 from coherent_sql.engine.dialect import Dialect, Value
+from coherent_sql.syntax import FORMULA
 
 trace = logging.getLogger("coherent_sql.sql")
 
@@ -30,6 +31,10 @@ class Table:
 
     def __str__(self) -> str:
         return self.sql
+
+    @property
+    def select(self) -> str:
+        return self.sql[1:-1].strip() if self.sql.startswith("(") else f"SELECT * FROM {self.sql}"
 
     @property
     def empty(self) -> bool:
@@ -68,7 +73,7 @@ class Runner(Generic[B_co]):
         return self.backend.depth is None
 
     def render(self, step: str, /, **params: object) -> str:
-        return _templates(type(self.sql)).get_template(f"{step}.sql").render(params).strip()
+        return _templates(self.sql).get_template(f"{step}.sql").render(params).strip()
 
     def query(self, step: str, /, **params: object) -> Table:
         """The step as a subquery, run by whichever step reads it."""
@@ -80,15 +85,17 @@ class Runner(Generic[B_co]):
 
     def store(self, table: Table) -> Table:
         """Run a query into a work table. A work table is returned as it is."""
-        if not table.sql.startswith("("):
-            return table
-        return self._create(table.step or "union", table.sql[1:-1].strip())
+        return self._create(table.step or "union", table.select) if table.sql.startswith("(") else table
 
     def rows(self, step: str, /, **params: object) -> list[Row]:
         """Run the step and bring its (small) result into Python."""
-        select = self.render(step, **params)
-        with traced(step, select):
-            return self.backend.fetch(step, select)
+        return self.fetch(self.query(step, **params))
+
+    def fetch(self, table: Table) -> list[Row]:
+        """The rows of a query or work table."""
+        step = table.step or "fetch"
+        with traced(step, table.select):
+            return self.backend.fetch(step, table.select)
 
     def values(self, name: str, columns: Mapping[str, str], rows: Iterable[Sequence[Value]]) -> Table:
         """A work table of rows from Python; `columns` maps names to keys of `Dialect.types`."""
@@ -145,8 +152,7 @@ def traced(step: str, statement: str) -> Iterator[None]:
 
 
 @cache
-def _templates(dialect: type[Dialect]) -> Environment:
-    sql = dialect()
+def _templates(sql: Dialect) -> Environment:
     environment = Environment(
         loader=PackageLoader("coherent_sql.sql_templates", ""),
         # Compiling the templates would otherwise be a fifth of a small run.
@@ -156,6 +162,6 @@ def _templates(dialect: type[Dialect]) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals["sql"] = sql
+    environment.globals.update(sql=sql, FORMULA=FORMULA)
     environment.filters.update(ident=sql.ident, literal=sql.literal)
     return environment

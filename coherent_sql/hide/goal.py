@@ -62,9 +62,7 @@ def goal_for(data: Encoded, policy: Policy, family: Family, seed: int) -> Goal:
 
     for names in policy.itemsets:
         if len(items(names)) < len(names):
-            raise OptionError(
-                f"With --ignore-case, the itemset {syntax.show_itemset(names)} names an item twice."
-            )
+            raise OptionError(f"With --ignore-case, the itemset {syntax.show_itemset(names)} names an item twice.")
     criterion = policy.criterion(family)
     return Goal(
         policy=policy,

@@ -29,18 +29,12 @@ class Program:
     def require(self, terms: Terms, *, least: float = -math.inf, most: float = math.inf) -> None:
         self._rows.append((least, terms, most))
 
-    def minimise(
-        self, cost: Terms, *, nodes: int, start: list[float] | None = None, relaxed: bool = False
-    ) -> Solution:
+    def minimise(self, cost: Terms, *, nodes: int, start: list[float] | None = None, relaxed: bool = False) -> Solution:
         """Search at most `nodes` branches, from a known solution if given. `relaxed` allows fractions."""
         import highspy  # late: it takes longer to import than a small run takes
 
         if not self._ranges:
-            return (
-                Solution([], 0)
-                if all(low <= 0 <= high for low, _, high in self._rows)
-                else Solution(None, math.inf)
-            )
+            return Solution([], 0) if all(low <= 0 <= high for low, _, high in self._rows) else Solution(None, math.inf)
         model = highspy.HighsLp()
         model.num_col_, model.num_row_ = len(self._ranges), len(self._rows)
         model.col_cost_ = [cost.get(variable, 0) for variable in range(len(self._ranges))]
@@ -51,9 +45,7 @@ class Program:
         integral = not relaxed and any(whole for _, _, whole in self._ranges)
         if integral:
             kinds = highspy.HighsVarType
-            model.integrality_ = [
-                kinds.kInteger if whole else kinds.kContinuous for _, _, whole in self._ranges
-            ]
+            model.integrality_ = [kinds.kInteger if whole else kinds.kContinuous for _, _, whole in self._ranges]
         model.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
         model.a_matrix_.start_ = [0, *accumulate(len(terms) for _, terms, _ in self._rows)]
         model.a_matrix_.index_ = [variable for _, terms, _ in self._rows for variable in terms]

@@ -1,13 +1,13 @@
 """Rules whose right side is a root and whose left side is grown from it."""
 
 from coherent_sql.counting.growth import Growth, Level
-from coherent_sql.counting.itemsets import count, count_itemsets, intersect, members
+from coherent_sql.counting.itemsets import Itemsets, count, count_itemsets, intersect, members
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.found import Criterion
 
 
 def anchored_rules(
-    growth: Growth, criterion: Criterion, *, once: bool = False, containing: Table | None = None
+    growth: Growth, criterion: Criterion, *, once: bool = False, containing: Itemsets | None = None
 ) -> list[Table]:
     """Tables of (x, y, n_both, n_x, n_y, grp, n_baskets).
 
@@ -21,9 +21,7 @@ def anchored_rules(
     ]
 
 
-def _test(
-    growth: Growth, level: Level, criterion: Criterion, *, tied: bool, containing: Table | None
-) -> Table:
+def _test(growth: Growth, level: Level, criterion: Criterion, *, tied: bool, containing: Itemsets | None) -> Table:
     """Count the left side first: with an upper bound on *both*, that rules out most candidates."""
     data, runner, roots = growth.data, growth.data.runner, growth.roots
     with runner.scope() as keep:

@@ -17,24 +17,20 @@ def complete(data: Encoded, min_count: int, max_size: int, containing: Itemsets 
     return from_lists(data, complete_lists(data, min_count, max_size, containing))
 
 
-def complete_lists(
-    data: Encoded, min_count: int, max_size: int, containing: Itemsets | None = None
-) -> list[Table]:
+def complete_lists(data: Encoded, min_count: int, max_size: int, containing: Itemsets | None = None) -> list[Table]:
     floor, criterion = Floor(min_count, majority=True), Criterion.coherent(min_count)
     universe = _neighbours(data, min_count, containing) if containing else None
     rules = []
 
     def search(roots: Roots) -> None:
         growth = Growth(data, roots, max_size, "band" if max_size == 2 else "any", universe, HALF)
-        rules.extend(anchored_rules(growth, criterion, once=True, containing=containing and containing.table))
+        rules.extend(anchored_rules(growth, criterion, once=True, containing=containing))
 
     search(item_roots(data, floor, universe and data.runner.query("mine/mostly_near", universe=universe)))
     if max_size >= 4:
         shorter_sides = frequent_itemsets(data, Floor(min_count), max_size // 2, universe)
         for size in range(2, max_size // 2 + 1):
-            sides = data.runner.query(
-                "counting/sides", itemsets=of_size(data, size, shorter_sides, counted=True)
-            )
+            sides = data.runner.query("counting/sides", itemsets=of_size(data, size, shorter_sides, counted=True))
             search(itemset_roots(data, floor, sides, size))
     return rules
 

@@ -34,9 +34,7 @@ class Criterion:
         return cls("negative", threshold(min_count, None), Fraction(0))
 
     @classmethod
-    def classic(
-        cls, min_count: int | None, min_support: Number | None, min_confidence: Number | None
-    ) -> "Criterion":
+    def classic(cls, min_count: int | None, min_support: Number | None, min_confidence: Number | None) -> "Criterion":
         floor = threshold(min_count, min_support)
         if min_confidence is None:
             raise OptionError("Give --min-confidence, such as 0.5.")

@@ -33,11 +33,9 @@ def levelwise(
     counts = []
     for size in count(2):
         coherent = runner.table("mine/rule_itemsets", rules=rules)
-        if limits.past_depth(data, size, max_size, coherent):
+        if limits.past_depth(runner, size, max_size, coherent):
             break
-        levels.append(
-            runner.query("mine/containing", rules=rules, containing=containing and containing.table)
-        )
+        levels.append(runner.query("mine/containing", rules=rules, containing=containing))
         if runner.live:
             (row,) = runner.rows("mine/level_counts", tried=tried, coherent=coherent, rules=rules)
             counts.append(LevelCounts(size, *row))
@@ -54,9 +52,7 @@ def levelwise(
         holding = runner.query(
             "mine/holding", splits=splits, sides=lattice.sides, criterion=Criterion.coherent(min_count)
         )
-        rules = runner.table(
-            "mine/containing", rules=as_lists(data, Found(lattice.sides, holding)), containing=None
-        )
+        rules = runner.table("mine/containing", rules=as_lists(data, Found(lattice.sides, holding)), containing=None)
     return from_lists(data, levels), counts
 
 

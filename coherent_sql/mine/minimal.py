@@ -5,9 +5,7 @@ from coherent_sql.counting.lattice import closure
 from coherent_sql.mine.found import Criterion, Found, as_lists, rules_in
 
 
-def minimal(
-    data: Encoded, found: Found, criterion: Criterion, max_size: int | None, *, complete: bool
-) -> Found:
+def minimal(data: Encoded, found: Found, criterion: Criterion, max_size: int | None, *, complete: bool) -> Found:
     """Each rule looks up its own sub-rules, so the work is linear in the rules.
 
     A search that is not `complete` may lack the shorter rule, which is then sought in the data.

@@ -13,6 +13,6 @@ def near_misses(data: Encoded, min_count: int, how_many: int, containing: Itemse
         data=data,
         pairs=pairs.nodes,
         how_many=how_many,
-        containing=containing and containing.table,
+        containing=containing,
     )
     return from_lists(data, [nearest])

@@ -33,17 +33,13 @@ def negative(
         growth = Growth(data, roots, max_size, confidence=HALF)
         rules += [
             runner.query("mine/negate", rules=table, criterion=Criterion.negative(min_count), once=not target)
-            for table in anchored_rules(
-                growth, Criterion.coherent(min_count), containing=containing and containing.table
-            )
+            for table in anchored_rules(growth, Criterion.coherent(min_count), containing=containing)
         ]
     return from_lists(data, rules)
 
 
 def _absences(data: Encoded, floor: Floor, itemsets: Table, size: int) -> Roots:
     runner = data.runner
-    table = runner.table(
-        "counting/roots", itemsets=runner.query("mine/absent", itemsets=itemsets), floor=floor
-    )
+    table = runner.table("counting/roots", itemsets=runner.query("mine/absent", itemsets=itemsets), floor=floor)
     covers = runner.table("mine/absent_covers", data=data, roots=table, covers=covers_of(data, table, size))
     return Roots(table, covers, size, floor)

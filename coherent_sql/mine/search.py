@@ -24,6 +24,7 @@ Measure = Literal[
 ]
 
 DEFAULT_SIZE = 3
+DEFAULT_MIN_COUNT = 2  # drops only one-basket coincidences
 # ln(n!) - (n ln n - n) for small n, where Stirling's series is not exact enough.
 SMALL_FACTORIALS = [0.0] + [math.lgamma(n + 1) - n * math.log(n) + n for n in range(1, 16)]
 
@@ -53,20 +54,14 @@ class RuleSearch:
         if self.target and self.max_size is not None and self.max_size <= len(self.target):
             raise OptionError("--max-size counts the target too, so it must be larger than the target.")
         if self.significant is not None and not 0 < self.significant < 1:
-            raise OptionError(
-                f"--significant takes a level between 0 and 1, such as 0.05, not {self.significant}."
-            )
+            raise OptionError(f"--significant takes a level between 0 and 1, such as 0.05, not {self.significant}.")
         if self.sort is not None and self.sort not in get_args(Measure):
             raise OptionError(f"--sort takes one of {', '.join(get_args(Measure))}, not {self.sort!r}.")
         others = self.target or self.criterion.kind == "negative"
         if self.levelwise and others:
-            raise OptionError(
-                "--search levelwise cannot take --target or --negative: each is its own search."
-            )
+            raise OptionError("--search levelwise cannot take --target or --negative: each is its own search.")
         if self.near and (others or self.levelwise or self.minimal):
-            raise OptionError(
-                "--near lists pairs, so it takes no --target, --negative, --minimal or --search."
-            )
+            raise OptionError("--near lists pairs, so it takes no --target, --negative, --minimal or --search.")
 
     @property
     def size_limit(self) -> int | None:
@@ -103,7 +98,8 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
         complete = not (search.levelwise or search.target or search.containing)
         found = minimal(data, found, search.criterion, search.size_limit, complete=complete)
     sides = runner.table("mine/name_sides", data=data, sides=found.sides, labels=labels)
-    cells = runner.query("mine/cells", splits=found.splits, sides=sides, search=search)
+    turned, negated = search.criterion.symmetric and not search.target, search.criterion.kind == "negative"
+    cells = runner.query("mine/cells", splits=found.splits, sides=sides, turned=turned, negative=negated)
     p_values = None
     if search.p_values or search.significant or search.sort == "p_value":
         cells = runner.store(cells)

@@ -14,7 +14,5 @@ def targeted(
 ) -> Found:
     floor = replace(criterion.floor, majority=criterion.kind == "coherent")
     ((size, counted),) = target.counted(data)
-    growth = Growth(
-        data, itemset_roots(data, floor, counted, size), max_size, confidence=criterion.confidence
-    )
-    return from_lists(data, anchored_rules(growth, criterion, containing=containing and containing.table))
+    growth = Growth(data, itemset_roots(data, floor, counted, size), max_size, confidence=criterion.confidence)
+    return from_lists(data, anchored_rules(growth, criterion, containing=containing))

@@ -1,9 +1,9 @@
 -- The four cells of each rule. A symmetric rule is turned so that its rarer side is on the left.
 -- a, b, c and d are the cells that measures use: for X <=> not Y, those of X and "not Y".
 -- In: splits, sides. Out: x, y, n_both, n_x_only, n_y_only, n_neither, a, b, c, d.
-{% set turn = "(x.n > y.n OR x.n = y.n AND x.place > y.place)" if search.criterion.symmetric and not search.target else "FALSE" %}
+{% set turn = "(x.n > y.n OR x.n = y.n AND x.place > y.place)" if turned else "FALSE" %}
 SELECT *,
-{% if search.criterion.kind == "negative" %}
+{% if negative %}
     n_x_only AS a, n_both AS b, n_neither AS c, n_y_only AS d
 {% else %}
     n_both AS a, n_x_only AS b, n_y_only AS c, n_neither AS d

@@ -1,0 +1,88 @@
+"""Look at the data before mining it: its sizes, and the splits of one itemset."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from coherent_sql.api.searches import several_itemsets
+from coherent_sql.api.workspace import Reading, Workspace
+from coherent_sql.counting.lookup import named_itemsets
+from coherent_sql.mine.explain import Samples, all_splits, check_explainable
+from coherent_sql.syntax import ItemsetLike, Names
+
+
+@dataclass(frozen=True)
+class Info:
+    baskets: int
+    items: int
+    lines: int
+    empty_baskets: int
+    lengths: dict[str, float]  # min, median, mean, max
+    commonest: list[dict[str, Any]]  # item, count, support, and name with `names`
+    reading: Reading
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class ExplainedSplit:
+    """`scd_antecedent_only` baskets with the antecedent alone would break the rule; likewise the consequent."""
+
+    antecedent: Names
+    consequent: Names
+    n_both: int
+    n_antecedent_only: int
+    n_consequent_only: int
+    n_neither: int
+    scd: int
+    support: float
+    confidence: float | None
+    lift: float | None
+    coherent: bool
+    both_over_antecedent_only: bool
+    both_over_consequent_only: bool
+    neither_over_antecedent_only: bool
+    neither_over_consequent_only: bool
+    scd_antecedent_only: int
+    scd_consequent_only: int
+    paper_scd_antecedent_only: int
+    paper_scd_consequent_only: int
+    samples: dict[str, list[str]]  # a few tids for each cell
+
+
+@dataclass(frozen=True)
+class Explanation:
+    baskets: int
+    splits: list[ExplainedSplit]
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def info(space: Workspace, top: int) -> Info:
+    data, reading = space.encode()
+    runner, stats = space.runner, data.stats
+    ((*lengths, empty),) = runner.rows("counting/lengths", data=data)
+    singles = runner.query("mine/commonest", data=data, top=top)
+    labels = space.loaded.labels
+    sides = runner.query("mine/name_sides", data=data, sides=singles, labels=labels)
+    commonest = [
+        {"item": items[0]} | ({"name": names[0][0]} if names else {}) | {"count": n, "support": support}
+        for items, *names, n, support in runner.rows("mine/itemsets", data=data, sides=sides, top=None, labels=labels)
+    ]
+    by_name = dict(zip(["min", "median", "mean", "max"], lengths, strict=True))
+    return Info(stats.n_baskets, stats.n_items, stats.n_lines, empty, by_name, commonest, reading)
+
+
+def explain(space: Workspace, given: Sequence[ItemsetLike]) -> Explanation:
+    wanted = several_itemsets(given)
+    check_explainable(wanted)
+    data, _ = space.encode()
+    itemsets = named_itemsets(data, wanted)
+    samples = Samples(data, itemsets)
+    splits = [
+        ExplainedSplit(tuple(x), tuple(y), *rest, samples=samples.of(x, y))  # type: ignore[misc]
+        for x, y, *rest in space.runner.fetch(all_splits(data, itemsets))
+    ]
+    return Explanation(data.stats.n_baskets, splits)

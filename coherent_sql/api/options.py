@@ -1,0 +1,81 @@
+"""The options that say where baskets are and how to read them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypedDict, Unpack, get_args
+
+from coherent_sql import syntax
+from coherent_sql.counting.encode import MAX_CANDIDATES, Spelling, Strategy, Tuning
+from coherent_sql.engine.runner import Progress
+from coherent_sql.errors import OptionError
+from coherent_sql.load.options import Layout, ReadOptions
+
+Engine = Literal["duckdb", "spark"]
+
+
+class TableOptions(TypedDict, total=False):
+    """What a long table needs. A generated script takes only these."""
+
+    table: str | None
+    tid: str | Iterable[str] | None
+    item_column: str | None
+    where: str | None
+    names: str | None
+    roll_up: str | None
+    ignore_case: bool
+    exclude: str | Iterable[str] | None
+    strategy: Strategy
+
+
+class SourceOptions(TableOptions, total=False):
+    query: str | None
+    layout: Layout | None
+    ignore: str | Iterable[str] | None
+    encoding: str | None
+    delimiter: str | None
+    sheet: str | None
+    memory_limit: str | None
+    threads: int | None
+    max_candidates: int
+    progress: Progress | None
+    engine: Engine | None
+    master: str | None
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The options, checked and sorted by the layer that uses them."""
+
+    read: ReadOptions
+    spelling: Spelling
+    tuning: Tuning
+    options: SourceOptions
+
+
+def settings(**options: Unpack[SourceOptions]) -> Settings:
+    if unknown := options.keys() - SourceOptions.__annotations__.keys():
+        raise OptionError(f"{min(unknown)!r} is unknown. The options are {', '.join(SourceOptions.__annotations__)}.")
+    for key, kind in [("layout", Layout), ("strategy", Strategy), ("engine", Engine)]:
+        if options.get(key) not in (None, *get_args(kind)):
+            raise OptionError(f"--{key} takes one of {', '.join(get_args(kind))}, not {options.get(key)!r}.")
+    read = ReadOptions(
+        table=options.get("table"),
+        query=options.get("query"),
+        tid=_several(options.get("tid")),
+        item_column=options.get("item_column"),
+        layout=options.get("layout"),
+        ignore=_several(options.get("ignore")),
+        where=options.get("where"),
+        encoding=options.get("encoding"),
+        delimiter=options.get("delimiter"),
+        sheet=options.get("sheet"),
+        names=options.get("names"),
+        roll_up=options.get("roll_up"),
+    )
+    spelling = Spelling(options.get("ignore_case", False), tuple(map(syntax.item, _several(options.get("exclude")))))
+    tuning = Tuning(options.get("strategy", "auto"), options.get("max_candidates", MAX_CANDIDATES))
+    return Settings(read, spelling, tuning, options)
+
+
+def _several(value: str | Iterable[str] | None) -> tuple[str, ...]:
+    return (value,) if isinstance(value, str) else tuple(value or ())

@@ -1,0 +1,19 @@
+"""Store a source as a table (tid, item)."""
+
+from coherent_sql.api.workspace import Reading, Workspace
+from coherent_sql.counting.encode import item_names
+from coherent_sql.load.names import name_parts
+from coherent_sql.load.options import DEFAULT_TABLE
+from coherent_sql.report.files import PathLike, check_output
+from coherent_sql.report.tables import NewTable
+
+
+def store(space: Workspace, database: PathLike, table: str | None, replace: bool) -> Reading:
+    target = check_output(database, force=True, sources=space.files, suffixes=[".duckdb"])
+    runner, source = space.runner, space.loaded.lines
+    names = item_names(runner, source, space.spelling)
+    lines = runner.table("counting/cleaned", source=source, names=names)
+    reading = space.reading(*runner.rows("counting/cleaned_counts", source=source, names=names, lines=lines)[0])
+    new = NewTable(name_parts(table or space.settings.read.table or DEFAULT_TABLE)[-1:], replace, "--replace")
+    space.export(lines).database(target, new)
+    return reading

@@ -1,0 +1,126 @@
+"""One call's private engine, with the source read into it."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+import duckdb
+
+from coherent_sql.api.options import Settings
+from coherent_sql.counting.encode import Encoded, Spelling, encode
+from coherent_sql.engine.duckdb_backend import DuckDBBackend, DuckDBRunner
+from coherent_sql.engine.runner import AnyRunner, Runner, Table
+from coherent_sql.errors import InputError
+from coherent_sql.load.options import Loaded
+from coherent_sql.load.source import files, read
+from coherent_sql.mine.summary import counted
+from coherent_sql.report.export import Export
+
+log = logging.getLogger("coherent_sql")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a source was read. lines = kept + repeats + the skipped ones."""
+
+    description: str
+    lines: int
+    kept: int
+    repeats: int
+    skipped: dict[str, int]  # by reason
+
+    def __str__(self) -> str:
+        parts = [
+            f"{self.kept:,} kept",
+            f"{self.repeats:,} repeats",
+            f"{sum(self.skipped.values()):,} skipped",
+        ]
+        reasons = ", ".join(f"{n:,} {reason}" for reason, n in self.skipped.items())
+        return f"Read as {self.description}. {self.lines:,} lines = {' + '.join(parts)}{reasons and f' ({reasons})'}."
+
+
+class Workspace:
+    """A source on DuckDB. `runner` does the work; `local` reads and writes files, and here is the same."""
+
+    def __init__(self, source: object, settings: Settings, local: DuckDBRunner) -> None:
+        self.source, self.settings, self.local = source, settings, local
+        self.runner: AnyRunner = local
+
+    @cached_property
+    def loaded(self) -> Loaded:
+        return read(self.local, self.source, self.settings.read)
+
+    def beside(self, source: object, settings: Settings) -> "Workspace":
+        """A second source on the same engine, so that the two can be compared."""
+        other = copy(self)
+        other.source, other.settings = source, settings
+        vars(other).pop("loaded", None)
+        return other
+
+    def export(self, table: Table) -> Export:
+        return Export(self.local, table)
+
+    def close(self) -> None:
+        self.local.backend.close()
+
+    @property
+    def spelling(self) -> Spelling:
+        return replace(self.settings.spelling, escaped=self.loaded.escaped)
+
+    @property
+    def files(self) -> list[Path]:
+        return files(self.source)
+
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection | None:
+        """The caller's, if that is the source."""
+        return self.source if isinstance(self.source, duckdb.DuckDBPyConnection) else None
+
+    def encode(self) -> tuple[Encoded, Reading]:
+        loaded = self.loaded
+        data = encode(self.runner, loaded.lines, self.spelling, self.settings.tuning, grouped=loaded.grouped)
+        stats = data.stats
+        reading = self.reading(stats.n_keyed_rows, stats.n_item_rows, stats.n_lines)
+        noted = log.isEnabledFor(logging.INFO) and not data.spelling.ignore_case
+        if noted and (twins := self.runner.rows("counting/case_twins", data=data, among=None)):
+            log.info(
+                "Items that differ only in case count apart: %s (%s in all). --ignore-case merges them.",
+                " and ".join(twins[0][0]),
+                counted(len(twins), "such set"),
+            )
+        return data, reading
+
+    def reading(self, with_tid: int, with_item: int, kept: int) -> Reading:
+        """Account for every line, and log it."""
+        loaded = self.loaded
+        rows = loaded.lines.size or self.runner.rows("counting/count_rows", table=loaded.lines)[0][0]
+        no_item = "with no item or an excluded one" if self.spelling.exclude else "with no item"
+        skipped = {**loaded.skipped, "with no tid": rows - with_tid, no_item: with_tid - with_item}
+        skipped = {reason: int(n) for reason, n in skipped.items() if n}
+        lines = rows + sum(loaded.skipped.values())
+        reading = Reading(loaded.description, lines, int(kept), int(with_item - kept), skipped)
+        if not with_tid:
+            raise InputError(f"The source holds no baskets. {reading}")
+        log.log(logging.WARNING if rows > with_tid else logging.INFO, "%s", reading)
+        for note in loaded.notes:
+            log.info("%s", note)
+        return reading
+
+
+@contextmanager
+def workspace(source: object, settings: Settings, *, keep: bool = False) -> Iterator[Workspace]:
+    """With `keep`, a workspace that did not fail stays open, for the result that holds it."""
+    options = settings.options
+    local = Runner(DuckDBBackend(options.get("memory_limit"), options.get("threads"), options.get("progress")))
+    space = Workspace(source, settings, local)
+    try:
+        yield space
+    except BaseException:
+        space.close()
+        raise
+    if not keep:
+        space.close()

@@ -1,0 +1,89 @@
+"""Assemble the commands, run one, and turn what goes wrong into a short message and an exit code."""
+
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from coherent_sql.cli import console
+from coherent_sql.cli.groups import expanded
+from coherent_sql.errors import CoherentSqlError
+
+# Each command, and the module and function that hold it.
+COMMANDS = {
+    "load": "data.load",
+    "info": "data.info",
+    "mine": "mining.mine",
+    "explain": "data.explain",
+    "hide": "hiding.hide",
+    "verify": "hiding.verify",
+    "classic itemsets": "mining.classic_itemsets",
+    "classic rules": "mining.classic_rules",
+    "classic hide": "hiding.classic_hide",
+    "classic verify": "hiding.classic_verify",
+    "sql mine": "scripts.mine",
+    "sql explain": "scripts.explain",
+    "sql verify": "scripts.verify",
+    "sql classic itemsets": "scripts.classic_itemsets",
+    "sql classic rules": "scripts.classic_rules",
+    "sql classic verify": "scripts.classic_verify",
+}
+FAMILIES = {
+    "classic": "Mine, hide and verify by support and confidence.",
+    "sql": "Print a command as a standalone SQL script.",
+    "sql classic": "Scripts for support and confidence.",
+}
+
+
+def run(arguments: Sequence[str]) -> int:
+    try:
+        with console.session():
+            return int(build(arguments)(list(arguments), prog_name="coherent-sql", standalone_mode=False) or 0)
+    except CoherentSqlError as error:
+        console.note(f"Error: {error}")
+        return error.exit_code
+    except typer.TyperException as error:
+        message = error.format_message()
+        console.note(message if message.startswith("Usage:") else f"Error: {message} See --help.")
+        return 2
+
+
+def build(arguments: Sequence[str] = ()) -> typer.Typer:
+    """Only the command that the arguments name, if they name one: building all would slow each start."""
+    named = [name for name in COMMANDS if name.split() == list(arguments[: name.count(" ") + 1])]
+    root = _group("Mine coherent and classic rules from baskets, hide chosen ones, and prove they are hidden.")
+    root.callback()(_root_options)
+    groups = {"": root}
+    for family, summary in FAMILIES.items():
+        parent, _, name = family.rpartition(" ")
+        groups[family] = _group(summary)
+        groups[parent].add_typer(groups[family], name=name)
+    for command in named or COMMANDS:
+        family, _, name = command.rpartition(" ")
+        module, function = COMMANDS[command].split(".")
+        groups[family].command(name)(expanded(getattr(import_module(f"coherent_sql.cli.{module}"), function)))
+    return root
+
+
+def _group(summary: str) -> typer.Typer:
+    return typer.Typer(
+        help=summary,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        console.result(f"coherent-sql {version('coherent-sql')}")
+        raise typer.Exit
+
+
+def _root_options(
+    version: bool = typer.Option(False, "--version", callback=_show_version, is_eager=True, help="Print the version."),
+) -> None:
+    pass

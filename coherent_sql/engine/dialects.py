@@ -1,0 +1,6 @@
+"""The dialects by name."""
+
+from coherent_sql.engine.dialect import Dialect
+from coherent_sql.engine.duckdb_dialect import DuckDBDialect
+
+DIALECTS: dict[str, type[Dialect]] = {dialect.name: dialect for dialect in [DuckDBDialect]}

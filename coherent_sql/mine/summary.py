@@ -1,0 +1,53 @@
+"""What a result is complete for, in words."""
+
+from coherent_sql.counting.growth import Floor
+from coherent_sql.mine.search import ItemsetSearch, RuleSearch
+from coherent_sql.syntax import Names, show_itemset
+
+
+def rules_scope(search: RuleSearch) -> str:
+    criterion = search.criterion
+    rests = f"on {_floor(criterion.floor)} or more"
+    if search.near:
+        return f"The pairs nearest to coherence, of those {rests}{_containing(search.containing)}."
+    kind = {"coherent": "coherent rule", "negative": "rule X <=> not Y", "classic": "rule"}[criterion.kind]
+    what = f"{kind} {_size(search.size_limit)} {rests}"
+    if criterion.kind == "classic":
+        what += f" with a confidence of {float(criterion.confidence):g} or more"
+    if search.target:
+        what += f", with the consequent {show_itemset(search.target)}"
+    what += _containing(search.containing)
+    if search.minimal:
+        what += ", that no shorter rule already states"
+    if search.significant:
+        what += f", significant at {search.significant:g} after correcting for the search space"
+    start = (
+        "Not complete: as far as the paper's level-wise search reaches, each" if search.levelwise else "Complete: every"
+    )
+    return f"{start} {what}.{_top(search.top)}"
+
+
+def itemsets_scope(search: ItemsetSearch) -> str:
+    kind = f"{search.condense} itemset" if search.condense else "itemset"
+    what = f"{kind} {_size(search.max_size)} in {_floor(search.floor)} or more{_containing(search.containing)}"
+    return f"Complete: every {what}.{_top(search.top)}"
+
+
+def _floor(floor: Floor) -> str:
+    return f"{float(floor.share):.6g} of the baskets" if floor.share else counted(floor.count, "basket")
+
+
+def _size(max_size: int | None) -> str:
+    return f"of up to {counted(max_size, 'item')}" if max_size else "of any size"
+
+
+def _containing(itemsets: tuple[Names, ...]) -> str:
+    return f", containing {' or '.join(map(show_itemset, itemsets))}" if itemsets else ""
+
+
+def _top(top: int | None) -> str:
+    return f" Only the best {top:,} are kept." if top else ""
+
+
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'' if n == 1 else 's'}"

@@ -1,0 +1,62 @@
+"""Write files so that nothing partial ever stands under a final name."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from coherent_sql.errors import EngineError, OutputError
+
+PathLike = str | os.PathLike[str]
+
+RESULT_SUFFIXES = (".csv", ".json", ".parquet", ".duckdb")
+RELEASE_SUFFIXES = (".csv", ".parquet", ".duckdb")
+REPORT_SUFFIXES = (".json", ".html")
+
+
+def check_output(path: PathLike, *, force: bool, sources: Sequence[Path] = (), suffixes: Collection[str] = ()) -> Path:
+    """Refuse, before any work is done, what `staged` would refuse after it."""
+    target = Path(path)
+    if suffixes and target.suffix.lower() not in suffixes:
+        raise OutputError(f"Cannot tell what to write to {target}. Give it one of the endings {', '.join(suffixes)}.")
+    if not target.absolute().parent.is_dir():
+        raise OutputError(f"Cannot write {target}: the folder {target.parent} does not exist.")
+    if target.exists():
+        if any(source.exists() and target.samefile(source) for source in sources):
+            raise OutputError(f"{target} is the source, which is never overwritten. Choose another name.")
+        if not target.is_file():
+            raise OutputError(f"{target} exists and is not a plain file. Choose another name.")
+        if not force:
+            raise OutputError(f"{target} exists. Give --force to replace it.")
+    return target
+
+
+@contextmanager
+def staged(target: Path, *, force: bool, private: bool = False) -> Iterator[Path]:
+    """Yield a path in a private folder beside the target; move it into place if the block succeeds."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".coherent-sql-", dir=target.absolute().parent) as folder:
+            draft = Path(folder) / f"draft{target.suffix.lower()}"
+            yield draft
+            if private:
+                draft.chmod(0o600)
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            check_output(target, force=force)
+            draft.replace(target)
+    except OSError as error:
+        raise OutputError(f"Cannot write {target}: {error.strerror or error}.") from error
+    except EngineError as error:
+        raise OutputError(f"Cannot write {target}. {error}") from error
+
+
+def write_private(target: Path, text: str, *, force: bool) -> None:
+    with staged(target, force=force, private=True) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+def sha256(path: PathLike) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,2 @@
+-- In: names. Out: name.
+SELECT DISTINCT name FROM {{ names }} ORDER BY name

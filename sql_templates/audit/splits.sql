@@ -1,0 +1,54 @@
+-- Count both sides of every split of each secret, alone and with one more item on the left.
+-- In: secrets, held, beside, lines, baskets.
+-- Out: secret, x, y, n_both, n_x, n_y, n_baskets, own (a split of the secret itself), directed.
+{% macro named(part) -%}
+{{ sql.filter("s.names", "name", "((" ~ part ~ " >> (" ~ sql.cast("array_position(s.names, name)", "int") ~ " - 1)) & 1) = 1") }}
+{%- endmacro %}
+WITH secret AS (
+    SELECT *, (1 << {{ sql.size("names") }}) - 1 AS whole FROM {{ secrets }} AS s
+), part AS (
+    SELECT id, {{ sql.unnest(sql.series(1, "whole")) }} AS part FROM secret
+), plain AS ( -- the baskets that hold a part of the secret
+    SELECT p.id, p.part, coalesce(sum(CASE WHEN (h.mask & p.part) = p.part THEN h.n END), 0) AS n
+    FROM part AS p
+    LEFT JOIN (SELECT id, mask, count(*) AS n FROM {{ held }} AS h GROUP BY id, mask) AS h ON h.id = p.id
+    GROUP BY p.id, p.part
+    UNION ALL
+    SELECT s.id, 0, b.n FROM secret AS s CROSS JOIN {{ baskets }} AS b
+{% if beside %}
+), companion AS ( -- the right side lies within the secret, so the item must be in most of the secret's baskets
+    SELECT b.* FROM {{ beside }} AS b
+    JOIN secret AS s ON s.id = b.id
+    JOIN plain AS w ON w.id = s.id AND w.part = s.whole
+    WHERE 2 * b.n_whole > w.n
+), wider AS ( -- the baskets that hold a part of the secret and that item
+    SELECT c.id, c.name, p.part, max(c.n_whole) AS n_whole, sum(c.n) AS n
+    FROM companion AS c JOIN part AS p ON p.id = c.id
+    WHERE (c.mask & p.part) = p.part
+    GROUP BY c.id, c.name, p.part
+    UNION ALL
+    SELECT DISTINCT c.id, c.name, 0, c.n_whole, a.n
+    FROM companion AS c
+    JOIN (
+        SELECT name, count(DISTINCT tid) AS n FROM {{ lines }} AS l WHERE name IN (SELECT name FROM companion) GROUP BY name
+    ) AS a ON a.name = c.name
+{% endif %}
+), split AS (
+    SELECT x.id, x.part, {{ sql.cast("NULL", "text") }} AS added, w.n AS n_both, x.n AS n_x
+    FROM plain AS x
+    JOIN secret AS s ON s.id = x.id
+    JOIN plain AS w ON w.id = s.id AND w.part = s.whole
+    WHERE x.part = (1 << s.n_left) - 1 OR s.n_left IS NULL AND x.part % 2 = 1 AND x.part < s.whole
+{% if beside %}
+    UNION ALL
+    SELECT x.id, x.part, x.name, x.n_whole, x.n FROM wider AS x JOIN secret AS s ON s.id = x.id WHERE x.part < s.whole
+{% endif %}
+)
+SELECT s.secret,
+    array_sort(CASE WHEN x.added IS NULL THEN {{ named("x.part") }} ELSE array_append({{ named("x.part") }}, x.added) END) AS x,
+    array_sort({{ named("y.part") }}) AS y, x.n_both, x.n_x, y.n AS n_y, b.n AS n_baskets,
+    s.own AND x.added IS NULL AS own, s.n_left IS NOT NULL AS directed
+FROM split AS x
+JOIN secret AS s ON s.id = x.id
+JOIN plain AS y ON y.id = s.id AND y.part = s.whole - x.part
+CROSS JOIN {{ baskets }} AS b

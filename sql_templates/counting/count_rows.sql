@@ -1,0 +1,2 @@
+-- In: table. Out: its number of rows.
+SELECT count(*) FROM {{ table }} AS t

@@ -1,0 +1,6 @@
+-- New basket numbers in an order that cannot be undone without the salt.
+-- In: data.baskets, salt. Out: t, tid.
+WITH mixed AS (
+    SELECT t, {{ sql.scramble(salt | literal ~ " || t") }} AS luck FROM {{ data.baskets }} AS b
+)
+SELECT t, place + 1 AS tid FROM ({{ sql.numbered("mixed", "place", "luck, t") }}) AS b

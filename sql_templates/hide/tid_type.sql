@@ -1,0 +1,2 @@
+-- In: data.baskets. Out: the type of tid.
+SELECT typeof(tid) FROM {{ data.baskets }} LIMIT 1

@@ -1,0 +1,63 @@
+"""The innocent itemsets and rules that removals put at risk."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.growth import frequent_itemsets
+from coherent_sql.counting.itemsets import Itemsets
+from coherent_sql.counting.lattice import lattice
+from coherent_sql.hide.classic.secrets import Claim, Pattern
+from coherent_sql.hide.goal import Goal
+
+MOST_ITEMSETS = 20_000
+MOST_RULES = 40_000
+ITEMSET_WEIGHT = 2**-10  # beside a rule's 1: among plans that harm as many rules, spare the itemsets
+
+
+class Border(NamedTuple):
+    """Claims under each measure of damage, those most at risk first."""
+
+    by_itemsets: list[Claim]
+    by_rules: list[Claim]
+    complete: bool
+
+
+def border(data: Encoded, goal: Goal, most_removed: Mapping[int, int], with_rules: bool) -> Border:
+    """`most_removed` says in how many baskets each item could be removed."""
+    runner, floor, confidence = data.runner, goal.criterion.floor, goal.criterion.confidence
+    if set(most_removed) <= set(goal.items):  # whatever holds a secret item is meant to go
+        return Border([], [], True)
+    with runner.scope():
+        max_size = goal.policy.max_size
+        frequent = lattice(data, frequent_itemsets(data, floor, max_size), max_size)
+        hidden = [*goal.itemsets, *((item,) for item in goal.items)]
+        reach = runner.table(
+            "hide/classic/reach",
+            sides=frequent.sides,
+            cuts=runner.values("cuts", {"i": "int", "most": "bigint"}, most_removed.items()),
+            secrets=Itemsets.of(data, {*hidden, *(tuple(sorted(x + y)) for x, y in goal.rules)}).table,
+        )
+        risks, rules = None, []
+        if with_rules:
+            touched = runner.query("hide/classic/touched", reach=reach, hidden=Itemsets.of(data, hidden))
+            # A left side stays frequent under a new rule, which bounds how far a confidence can rise.
+            lowest = confidence * floor.count / (floor.count + sum(most_removed.values()))
+            splits = frequent.splits(lowest, touched)
+            risks = runner.table("hide/classic/rule_risks", splits=splits, reach=reach, confidence=confidence)
+            rules = runner.rows("hide/classic/border_rules", risks=risks, reach=reach, most=MOST_RULES)
+        itemsets = runner.rows(
+            "hide/classic/border_itemsets", reach=reach, risks=risks, floor=floor.count, most=MOST_ITEMSETS
+        )
+    near = [Pattern(tuple(whole), tuple(left), n_whole, n_left) for whole, left, n_whole, n_left in rules]
+    rule_claims = [Claim(rule, rule.holds(goal), floor.count) for rule in near]
+    itemset_claims = [Claim(Pattern(tuple(s), tuple(s), n, n), True, floor.count) for s, n, _ in itemsets]
+    # A rule whose confidence is safe falls only with its itemset, so one weighted claim stands for all such.
+    apart = Counter(claim.pattern.whole for claim in rule_claims if claim.should_hold)
+    carriers = [
+        claim._replace(weight=n_rules - apart[claim.pattern.whole] + ITEMSET_WEIGHT)
+        for claim, (_, _, n_rules) in zip(itemset_claims, itemsets, strict=True)
+    ]
+    complete = len(itemsets) < MOST_ITEMSETS and len(rules) < MOST_RULES
+    return Border(itemset_claims, carriers + rule_claims if with_rules else [], complete)

@@ -1,0 +1,56 @@
+"""Why a policy cannot be met, in the user's own terms."""
+
+from collections.abc import Sequence
+
+from coherent_sql.errors import CannotHideError, OptionError
+from coherent_sql.hide.classic.secrets import Pattern
+from coherent_sql.hide.goal import Goal
+
+
+def check(goal: Goal, exposed: Sequence[Pattern], kept: Sequence[Pattern]) -> None:
+    """Refuse what needs no search to rule out."""
+    for pattern in kept:
+        if not pattern.holds(goal):
+            raise OptionError(f"--keep {_show(goal, pattern)} does not hold now, so it cannot be kept.")
+        whole = set(pattern.whole)
+        secrets = [f"the itemset {goal.show(items)}" for items in goal.itemsets if whole.issuperset(items)]
+        secrets += [f"the item {goal.show([item])}" for item in goal.items if pattern.right and item in whole]
+        secrets += ["that very rule"] * ((pattern.left, pattern.right) in goal.rules)
+        if secrets:
+            raise CannotHideError(
+                f"--keep {_show(goal, pattern)} conflicts with hiding {secrets[0]}. Drop one of the two."
+            )
+    for pattern in exposed:
+        if goal.protect.issuperset(pattern.whole):
+            raise CannotHideError(
+                f"Cannot hide {_show(goal, pattern)}: --protect covers all its items. Leave one unprotected."
+            )
+
+
+def unkept(goal: Goal, lost: Sequence[Pattern], proven: bool) -> CannotHideError:
+    kept = " and ".join(f"--keep {_show(goal, pattern)}" for pattern in lost)
+    plan = "No plan can hide" if proven else "No plan was found that hides"
+    return CannotHideError(f"{plan} the secrets and meet{'' if proven else 's'} {kept}. {_ways_out(goal)}")
+
+
+def overspent(goal: Goal, least: int, found: int | None) -> CannotHideError:
+    budget = goal.policy.max_edits or 0
+    needs = f"Hiding takes at least {least:,} edits"
+    if least <= budget:
+        needs = f"The smallest plan found takes {found:,} edits or more"
+    return CannotHideError(f"{needs}, over --max-edits {budget:,}. {_ways_out(goal)}")
+
+
+def _ways_out(goal: Goal) -> str:
+    policy = goal.policy
+    ways = {
+        "raise --max-edits": policy.max_edits is not None,
+        "drop a --keep": policy.keep,
+        "drop a --protect": policy.protect,
+        "lower --margin": policy.margin != 0,
+    }
+    return ", or ".join(way for way, open_ in ways.items() if open_).capitalize() + "."
+
+
+def _show(goal: Goal, pattern: Pattern) -> str:
+    return " => ".join(goal.show(side) for side in (pattern.left, pattern.right) if side)

@@ -1,0 +1,125 @@
+"""Hide by removals alone, with the least damage and then the fewest edits.
+
+Damage is itemsets lost when every secret is an itemset, and otherwise rules lost plus rules made.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.engine.runner import Table
+from coherent_sql.hide.changes import Changes
+from coherent_sql.hide.classic import conflicts
+from coherent_sql.hide.classic.border import border
+from coherent_sql.hide.classic.groups import Groups, group, holders, in_rounds
+from coherent_sql.hide.classic.secrets import Claim, Pattern, counted, fewest_edits, secret_patterns
+from coherent_sql.hide.goal import Goal, Items, Sides
+
+if TYPE_CHECKING:
+    from coherent_sql.hide.classic.planner import Solved
+    from coherent_sql.hide.classic.problem import Problem
+
+FEW_SECRETS = 60  # up to here it is cheap to try hiding a secret item by removing its partners
+
+
+class Attempt(NamedTuple):
+    groups: Groups
+    problem: "Problem"
+    solved: "Solved"
+    watched_all: bool  # no itemset or rule at risk was left out, so its damage is the true one
+
+
+def hide(data: Encoded, goal: Goal) -> Changes:
+    floor = goal.criterion.floor.count
+    patterns = secret_patterns(data, goal)
+    exposed = [pattern for pattern in patterns if pattern.holds(goal)]
+    conflicts.check(goal, exposed, counted(data, goal.keep_itemsets, goal.keep_rules))
+    margins = {
+        pattern.key: (max(1, floor - goal.margin(floor)), goal.margin(pattern.confident_count(goal)))
+        for pattern in exposed
+    }
+    rounds = Rounds(goal, margins)
+    changes = in_rounds(
+        data, lambda current: rounds.edit(current, patterns if current is data else secret_patterns(current, goal))
+    )
+    return replace(changes, least_size=rounds.least_size, least_damage=rounds.least_damage)
+
+
+@dataclass
+class Rounds:
+    """One round is enough unless the secrets tell too many baskets apart to be taken all at once."""
+
+    goal: Goal
+    margins: dict[Sides, tuple[int, int]]  # the `floor` and `margin` of each secret that held at first
+    spent: int = 0
+    least_size: int = 0
+    least_damage: int = 0
+    impossible: bool = False  # proven: no plan hides the secrets and spares all that is kept
+
+    def edit(self, data: Encoded, patterns: Sequence[Pattern]) -> Table | None:
+        goal, floor = self.goal, self.goal.criterion.floor.count
+        secrets = [Claim(pattern, False, *self.margins.get(pattern.key, (floor,))) for pattern in patterns]
+        secrets.sort(key=lambda claim: -claim.gap(goal))
+        kept = [Claim(pattern, True, floor) for pattern in counted(data, goal.keep_itemsets, goal.keep_rules)]
+        if lost := [claim.pattern for claim in kept if claim.gap(goal) <= 0]:
+            raise conflicts.unkept(goal, lost, False)
+        if not secrets or secrets[0].gap(goal) <= 0:
+            return None
+        if not self.spent:
+            self.least_size = fewest_edits(secrets, goal)
+        if goal.policy.max_edits is not None and self.least_size > goal.policy.max_edits:
+            raise conflicts.overspent(goal, self.least_size, None)
+
+        best = self._attempt(data, secrets, kept, widely=False)
+        narrow, stuck = goal.items or goal.keep_rules, not best.solved.score.allowed
+        if narrow and (stuck or (goal.items and len(secrets) <= FEW_SECRETS)):
+            other = self._attempt(data, secrets, kept, widely=True)
+            if (stuck or other.watched_all) and other.solved.score <= best.solved.score:
+                best = other
+        score = best.solved.score
+        if score.unkept:
+            slack = best.problem.kept.slack(best.problem.counts_after(best.solved.plan))
+            lost = [claim.pattern for claim, spare in zip(kept, slack, strict=True) if spare < 0]
+            raise conflicts.unkept(goal, [c.pattern for c in kept] if self.impossible else lost, self.impossible)
+        self.spent += score.edits
+        if score.overspent:
+            raise conflicts.overspent(goal, self.least_size, self.spent)
+        return best.groups.edits(best.problem.runs(best.solved.plan), goal.random.getrandbits(32))
+
+    def _attempt(self, data: Encoded, secrets: list[Claim], kept: list[Claim], *, widely: bool) -> Attempt:
+        """Removing a secret item harms no other rule, so at first its partners are left alone.
+
+        `widely` allows them, and allows propping up a kept rule by thinning out its left side.
+        """
+        from coherent_sql.hide.classic.planner import solve  # late: these bring NumPy
+        from coherent_sql.hide.classic.problem import Brief, pose
+
+        goal, policy = self.goal, self.goal.policy
+        targets = Counter[Items]()  # the itemsets worth breaking, and in how many baskets at most
+        for claim in secrets:
+            whole = claim.pattern.whole
+            targets[whole] = max(targets[whole], claim.pattern.n_whole - claim.floor + 1)
+        if widely:
+            targets |= Counter({claim.pattern.left: claim.pattern.n_left for claim in kept if claim.pattern.right})
+        targets = +targets
+        most_removed = Counter[int]()
+        for items, baskets in targets.items():
+            free = [item for item in items if item not in goal.protect]
+            chosen = [item for item in free if item in goal.items and not widely]
+            most_removed.update(dict.fromkeys(chosen or free, baskets))
+        by_rules = bool(goal.rules or goal.items)
+        near = border(data, goal, most_removed, with_rules=policy.min_confidence is not None)
+        first, second = (near.by_rules, []) if by_rules else (near.by_itemsets, near.by_rules)
+
+        needed = [item for claim in (secrets[0], *kept) for item in claim.pattern.whole]
+        wanted = (item for claim in (*secrets, *first, *second) for item in claim.pattern.whole)
+        groups = group(data, needed, wanted, holders(data, targets))
+        budget = None if policy.max_edits is None else policy.max_edits - self.spent
+        problem, tie_break = pose(groups, goal, Brief(secrets, kept, first, second, targets, most_removed, budget))
+        solved = solve(problem, goal.random, tie_break)
+        if problem.complete and not self.spent and (widely or not (goal.items or goal.keep_rules)):
+            self.impossible, self.least_damage = solved.least_edits is None, solved.least_damage
+            self.least_size = max(self.least_size, solved.least_edits or 0)
+        return Attempt(groups, problem, solved, near.complete and len(problem.border) == len(first))

@@ -1,0 +1,222 @@
+"""Local search: undo some cuts, hide again by the cheapest, and keep the result if the border is no worse.
+
+Cuts are priced by the claims they bring near to breaking. Steps grow with the gap that is left to close, so
+their number hardly depends on the number of baskets.
+"""
+
+import random
+
+import numpy as np
+
+from coherent_sql.hide.classic.claims import GRAIN, Floats, Ints, ints
+from coherent_sql.hide.classic.cuts import ranges
+from coherent_sql.hide.classic.problem import Problem, Score
+
+Moves = tuple[Ints, Ints]  # baskets go from these cuts to those, within a group
+
+PENALTY = 1000  # for each basket by which a kept claim or the budget is broken; a border claim weighs 1
+CORE_HITS = 300_000
+EPOCHS = 16
+STEP_WORK = 60_000  # what a step costs however small its arrays, in array elements
+MOST_STEPS = 3_000  # of one repair; the next round takes over from one that does not finish
+
+
+class Search:
+    def __init__(self, problem: Problem, plan: Ints, chance: random.Random, blur: float, fee: float) -> None:
+        self.problem, self.plan, self.counts = problem, plan.copy(), problem.counts_after(plan)
+        self.blur, self.fee = blur, fee  # the fee is the strain of one edit
+        self.chance = np.random.RandomState(chance.getrandbits(32))  # the one stream that NumPy never changes
+        self.work = 0
+        self._choices = np.bincount(problem.group)
+        self._bias, self._thrift = np.ones(len(self.counts)), 1  # vary the prices from one try to the next
+        # A bit for each secret that a cut breaks. Past 64 they share bits, which only misleads a few steps.
+        bits = np.zeros(len(self.counts), np.int64)
+        bits[problem.secrets.whole] = 1 << (problem.secrets.whole & 63)
+        hits, self._breaks = problem.secret_hits, np.zeros(len(plan), np.int64)
+        np.bitwise_or.at(self._breaks, np.repeat(np.arange(len(plan)), hits.lengths), bits[hits.itemsets])
+
+    def score(self) -> Score:
+        return self.problem.score(self.plan, self.counts)
+
+    def strain(self) -> float:
+        problem, edits = self.problem, int(self.plan @ self.problem.edits)
+        self.work += STEP_WORK // 3 + 6 * len(problem.border)
+        strain = problem.border.strain(self.counts, self.blur) + self.fee * edits
+        overspent = 0 if problem.budget is None else max(0, edits - problem.budget)
+        return strain + PENALTY * (overspent + (problem.kept.shortfall(self.counts) if problem.kept else 0))
+
+    def shake(self, most: int) -> None:
+        """One try at a better plan, undoing up to `most` cuts."""
+        before = self.plan.copy(), self.counts.copy()
+        strain = self.strain()
+        self._bias = self.chance.uniform(0.6, 1.4, len(self.counts))
+        if self.problem.budget is not None:
+            self._thrift = 8 ** self.chance.randint(6)
+        self._undo(most)
+        if self.repair():
+            self.descend(max(1, most // 4), patience=2)
+            if self.strain() <= strain:
+                return
+        self.plan, self.counts = before
+
+    def core(self) -> Ints:
+        """The cuts in use, and a sample of the others that leans to the cheap, few enough to price quickly."""
+        problem = self.problem
+        lengths = problem.hits.lengths
+        if lengths.sum() <= 2 * CORE_HITS:
+            return ints(np.arange(len(lengths)))
+        cost = self._prices() / np.maximum(1, problem.secret_hits.lengths)
+        rank = np.argsort(np.argsort(cost, kind="stable"), kind="stable") + len(cost) / 8
+        order = np.argsort(rank * self.chance.rand(len(rank)), kind="stable")
+        chosen = (self.plan > 0) | (problem.edits == 0)
+        chosen[order[np.cumsum(lengths[order]) <= CORE_HITS]] = True
+        return ints(np.flatnonzero(chosen))
+
+    def repair(self) -> bool:
+        """Cut until every secret is hidden, most progress for the price first. False if that got stuck."""
+        secrets, hits = self.problem.secrets, self.problem.secret_hits
+        for _ in range(MOST_STEPS):
+            by_support, by_confidence = secrets.gaps(self.counts)
+            gap = np.maximum(0, np.minimum(by_support, by_confidence))
+            if not gap.any():
+                return True
+            baskets = max(1, int(gap.max()) // 3, np.count_nonzero(gap) // 8)
+            urgency = np.minimum(1, gap / baskets)
+            # Taking the left side too still counts towards the support, and a little towards the confidence.
+            setback = np.clip(1 - gap / np.maximum(1, by_support), 0, float(secrets.confidence))
+            source, dest = self._moves()
+            onward = self._breaks[source] & ~self._breaks[dest] == 0
+            for off_left in (urgency * setback, 0 * setback):
+                progress = hits.totals(secrets.spread(urgency, off_left, len(self.counts)))
+                gain = progress[dest] - progress[source]
+                if len(useful := np.flatnonzero(onward & (gain > 0))):
+                    break
+            else:
+                return False
+            source, dest, prices = source[useful], dest[useful], self._prices()
+            moves = self._cheapest((source, dest), (prices[dest] - prices[source]) / gain[useful], baskets)
+            self._move(moves, baskets)
+        return False
+
+    def descend(self, baskets: int, patience: int) -> None:
+        """Make moves that lower the strain and expose nothing, until `patience` single ones have failed."""
+        secrets, strain = self.problem.secrets, self.strain()
+        failed = np.zeros(len(self.plan), bool)
+        for _ in range(MOST_STEPS):
+            by_support, by_confidence = secrets.gaps(self.counts)
+            tight = (np.minimum(by_support, by_confidence) == 0) * self.chance.uniform(1, 2, len(secrets))
+            left = tight * (by_support > 0) * float(secrets.confidence)
+            holds = self.problem.secret_hits.totals(secrets.spread(tight, left, len(self.counts)))
+            (source, dest), prices = self._moves(), self._prices()
+            change = prices[dest] - prices[source]
+            useful = np.flatnonzero((change < 0) & (holds[dest] >= holds[source]) & ~failed[source])
+            if not len(useful):
+                return
+            moves = self._cheapest((source[useful], dest[useful]), change[useful] / GRAIN, baskets)
+            while True:
+                before = self.plan.copy(), self.counts.copy()
+                self._move(moves, baskets)
+                if not secrets.broken(self.counts) and (lower := self.strain()) < strain:
+                    strain, baskets = lower, baskets * 2
+                    break
+                self.plan, self.counts = before
+                if baskets == 1:
+                    failed[moves[0][0]], patience = True, patience - 1
+                    break
+                baskets = max(1, baskets // 3)
+            if not patience:
+                return
+
+    def _undo(self, most: int) -> None:
+        """Restore baskets: those that break one claim, or those of one secret, or the dearest."""
+        problem, chance = self.problem, self.chance
+        baskets, kind = 1 + int(most * chance.rand() * chance.rand()), chance.rand()
+        claims = problem.kept if problem.kept.broken(self.counts) else problem.border
+        slack = claims.slack(self.counts)
+        focus = np.zeros(len(self.counts))
+        if kind < 0.5 and len(broken := np.flatnonzero(slack < 0)):
+            claim = broken[np.argmin(-slack[broken] * chance.rand(len(broken)) / claims.weight[broken])]
+            focus[(claims.whole if claims.sign[claim] > 0 else claims.left)[claim]] = 1
+            baskets = int(chance.uniform(1, 1.5) * (0.5 - slack[claim]))
+        elif kind < 0.75:
+            focus[problem.secrets.whole[chance.randint(len(problem.secrets))]] = 1
+        else:
+            focus = self._itemset_prices()
+        used = ints(np.flatnonzero(self.plan * problem.edits))
+        blame = (problem.hits.only(used).totals(focus) + 1) * chance.rand(len(used))
+        self._move(self._cheapest((used, problem.first[problem.group[used]]), -blame, baskets), baskets)
+
+    def _itemset_prices(self) -> Floats:
+        prices = self.problem.border.prices(self.counts, self.blur) * self._bias
+        if self.problem.kept:
+            prices += PENALTY * self.problem.kept.pressure(self.counts)
+        return prices
+
+    def _prices(self) -> Ints:
+        problem, fee = self.problem, self.fee * self._thrift
+        self.work += STEP_WORK + len(problem.hits.itemsets) + 10 * len(problem.border)
+        self.work += len(problem.secret_hits.itemsets) + 10 * len(problem.secrets) + 30 * len(self.plan)
+        return problem.hits.totals(self._itemset_prices()) + problem.edits * (1 + int(fee * GRAIN))
+
+    def _moves(self) -> Moves:
+        used = np.flatnonzero(self.plan)
+        group = self.problem.group[used]
+        choices = self._choices[group]
+        return ints(np.repeat(used, choices)), ranges(self.problem.first[group], choices)
+
+    def _cheapest(self, moves: Moves, cost: Floats, baskets: int) -> Moves:
+        """Enough of the moves for so many baskets, in order, each from a cut of its own."""
+        order = np.arange(len(cost))
+        if len(cost) > 4 * baskets:
+            order = np.flatnonzero(cost <= np.partition(cost, 4 * baskets)[4 * baskets])
+        order = order[np.lexsort((self.chance.rand(len(order)), cost[order]))]
+        order = order[np.sort(np.unique(moves[0][order], return_index=True)[1])][:baskets]
+        return moves[0][order], moves[1][order]
+
+    def _move(self, moves: Moves, baskets: int) -> None:
+        source, dest = moves
+        held = self.plan[source]
+        taken = np.clip(baskets - np.cumsum(held) + held, 0, held)
+        cuts, change = np.concatenate([source, dest]), np.concatenate([-taken, taken])
+        np.add.at(self.plan, cuts, change)
+        self.counts -= self.problem.hits.losses(cuts, change, len(self.counts))
+        self.work += STEP_WORK // 3 + 8 * int(self.problem.hits.lengths[cuts].sum())
+
+
+def _scale(problem: Problem) -> tuple[int, float]:
+    """The typical gap of a secret, in baskets, and the fee that makes closing all gaps weigh one claim."""
+    gaps = np.minimum(*problem.secrets.gaps(problem.counts))
+    gaps = gaps[gaps > 0]
+    return int(gaps.sum()) // len(gaps), 1 / int(gaps.sum())
+
+
+def first_plan(problem: Problem, chance: random.Random) -> Ints:
+    gap, fee = _scale(problem)
+    search = Search(problem, problem.untouched(), chance, max(1, gap / 8), fee)
+    if search.repair():
+        search.descend(gap, patience=10)
+    return search.plan
+
+
+def improve(problem: Problem, plan: Ints, chance: random.Random, work: int, least: Score) -> Ints:
+    """Shake the plan while the blur narrows, until the work is spent or the score is the `least` possible."""
+    gap, fee = _scale(problem)
+    best, score, spent = plan, problem.score(plan), 0
+    while spent < work and score > least:
+        left = 1 - spent / work
+        blur = 0.25 + max(1, gap / 4) * left * left
+        whole = Search(problem, plan, chance, blur, fee)
+        core = whole.core()
+        search = Search(problem.only(core), plan[core], chance, blur, fee)
+        while search.work < work // EPOCHS and score > least:
+            search.shake(max(4, int(gap * left)))
+            if (found := search.score()) < score:
+                best, score = _spread_out(search.plan, core, len(plan)), found
+        plan, spent = _spread_out(search.plan, core, len(plan)), spent + whole.work + search.work
+    return best
+
+
+def _spread_out(plan: Ints, core: Ints, n_cuts: int) -> Ints:
+    full = np.zeros(n_cuts, np.int64)
+    full[core] = plan
+    return full

@@ -1,0 +1,100 @@
+"""The secrets as counted patterns: what both classic hiders work from, and how they check their work."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.growth import Growth, itemset_roots, supersets
+from coherent_sql.counting.itemsets import Itemsets
+from coherent_sql.counting.lattice import closure
+from coherent_sql.hide.goal import Goal, Items, Sides
+
+MOST_ITEM_RULES = 60_000  # read at a time, the most confident first; any others wait for the next recount
+
+
+class Pattern(NamedTuple):
+    """A rule, as all its items and its left side. An itemset is its own left side."""
+
+    whole: Items
+    left: Items
+    n_whole: int
+    n_left: int
+
+    @property
+    def key(self) -> Sides:
+        return self.whole, self.left
+
+    @property
+    def right(self) -> Items:
+        return tuple(item for item in self.whole if item not in self.left)
+
+    def confident_count(self, goal: Goal) -> int:
+        """The fewest baskets in which the whole meets the confidence."""
+        top, bottom = goal.criterion.confidence.as_integer_ratio()
+        return 0 if self.whole == self.left else -(-self.n_left * top // bottom)
+
+    def holds(self, goal: Goal) -> bool:
+        return self.n_whole >= max(goal.criterion.floor.count, self.confident_count(goal))
+
+
+class Claim(NamedTuple):
+    """That a pattern should hold, or should not, where holding takes `floor` baskets and the confidence."""
+
+    pattern: Pattern
+    should_hold: bool
+    floor: int
+    margin: int = 0  # baskets counted in the pattern's favour when testing its confidence
+    weight: float = 1
+
+    def gap(self, goal: Goal) -> int:
+        """How many baskets the whole must lose for the pattern to fail."""
+        pattern = self.pattern
+        return pattern.n_whole + 1 - max(self.floor, pattern.confident_count(goal) - self.margin)
+
+
+def secret_patterns(data: Encoded, goal: Goal) -> list[Pattern]:
+    """The named secrets, then each rule of a secret item that holds or that removals could make hold."""
+    with data.runner.scope():
+        patterns = counted(data, goal.itemsets, goal.rules) + _item_rules(data, goal)
+    return list(dict.fromkeys(patterns))
+
+
+def counted(data: Encoded, itemsets: Iterable[Items], rules: Iterable[Sides]) -> list[Pattern]:
+    keys = [(items, items) for items in itemsets] + [(tuple(sorted(x + y)), x) for x, y in rules]
+    if not keys:
+        return []
+    tables = Itemsets.of(data, (items for key in keys for items in key)).counted(data)
+    rows = data.runner.rows("hide/classic/counts", itemsets=data.runner.union([table for _, table in tables]))
+    counts = {tuple(items): n for items, n in rows}
+    return [Pattern(whole, left, counts[whole], counts[left]) for whole, left in keys]
+
+
+def fewest_edits(secrets: Iterable[Claim], goal: Goal) -> int:
+    """A lower bound: an edit narrows a gap by one at most, and never serves two secrets with no item in common."""
+    total, taken = 0, set[int]()
+    for gap, items in sorted(((claim.gap(goal), claim.pattern.whole) for claim in secrets), reverse=True):
+        if gap > 0 and taken.isdisjoint(items):
+            total += gap
+            taken.update(items)
+    return total
+
+
+def _item_rules(data: Encoded, goal: Goal) -> list[Pattern]:
+    if not goal.items:
+        return []
+    max_size = goal.policy.max_size
+    [(_, singles)] = Itemsets.of(data, ([item] for item in goal.items)).counted(data)
+    frequent = supersets(Growth(data, itemset_roots(data, goal.criterion.floor, singles, 1), max_size))
+    frequent = data.runner.store(frequent)
+    if frequent.empty:
+        return []
+    rows = data.runner.rows(
+        "hide/classic/item_rules",
+        lattice=closure(data, frequent, max_size),
+        items=goal.items,
+        most=MOST_ITEM_RULES,
+    )
+    return [
+        Pattern(tuple(whole), tuple(item for item in whole if item != moved), n_whole, n_left)
+        for whole, moved, n_whole, n_left in rows
+    ]

@@ -1,0 +1,2 @@
+-- In: itemsets. Out: items, n.
+SELECT items, n FROM {{ itemsets }} AS s ORDER BY items

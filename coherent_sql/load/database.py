@@ -51,9 +51,7 @@ class Database:
             raise InputError(f"There is no table {wanted!r}: the database has no tables.")
         known = [".".join(entry.path[2 if entry.rank is not None else 1 :]) for entry in found or entries]
         count = "more than one" if found else "no"
-        raise InputError(
-            f"There is {count} table {wanted!r}; give --table. {choices(wanted, known, 'tables')}"
-        )
+        raise InputError(f"There is {count} table {wanted!r}; give --table. {choices(wanted, known, 'tables')}")
 
     def rows(self, entry: Entry) -> Rows:
         kind = f"{'view' if entry.is_view else 'table'} {entry.path[2]}"
@@ -77,9 +75,7 @@ class Database:
         if entry.is_view:
             return f"{name} is a view"
         if plan.layout != "long":
-            return (
-                f"{name} is a wide table" if plan.layout == "wide" else f"{name} holds a basket in each row"
-            )
+            return f"{name} is a wide table" if plan.layout == "wide" else f"{name} holds a basket in each row"
         if len(plan.tid) > 1:
             return f"{name} has a composite key"
         if options.where or options.roll_up:
@@ -94,9 +90,7 @@ class Database:
             if column in (tid, item) and kind_of(sql_type) == "fraction":
                 return f"column {column} of {name} is {sql_type}, which cannot be matched exactly"
         bare = entry.path[1] == "main" and entry.rank is not None
-        return Origin(
-            ".".join(parts[2 if bare else 1 if self.alias else 0 :]), tid, types[tid], item, types[item]
-        )
+        return Origin(".".join(parts[2 if bare else 1 if self.alias else 0 :]), tid, types[tid], item, types[item])
 
 
 def _answers_to(entry: Entry, parts: list[str]) -> bool:
@@ -131,22 +125,20 @@ class BorrowedRows(Rows):
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
         # Arrow has no 128-bit integers, so these cross as text.
         huge = {name: self.columns[name] for name in names if "HUGEINT" in self.columns[name]}
-        crossing = [
-            f"CAST({quoted} AS {huge[name].replace('UHUGE', 'HUGE').replace('HUGEINT', 'VARCHAR')}) AS {quoted}"
-            if name in huge
-            else quoted
-            for name, quoted in zip(names, map(self.runner.sql.ident, names), strict=True)
-        ]
+        crossing = self.relation.project(
+            ", ".join(
+                f"CAST({quoted} AS VARCHAR) AS {quoted}" if name in huge else quoted
+                for name, quoted in zip(names, map(self.runner.sql.ident, names), strict=True)
+            )
+        )
         with reading(self.kind):
-            stream = transfer(self.relation.project(", ".join(crossing)), self.runner.backend.connection)
+            stream = transfer(crossing, self.runner.backend.connection)
             table = stored(self.runner, stream, names, huge)
         self.columns.update(describe(self.runner, table))
         return table
 
 
-def stored(
-    runner: DuckDBRunner, relation: DuckDBPyRelation, names: Sequence[str], casts: dict[str, str]
-) -> Table:
+def stored(runner: DuckDBRunner, relation: DuckDBPyRelation, names: Sequence[str], casts: dict[str, str]) -> Table:
     """A relation of our own connection as a work table."""
     relation.create_view("cs_incoming")
     try:

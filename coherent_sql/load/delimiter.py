@@ -37,7 +37,7 @@ def find_delimiter(file: File, lines: list[str], options: ReadOptions) -> str:
     bare = [line for line in QUOTED.sub("q", "".join(lines)).splitlines() if line.strip()]
     counts = {mark: n for mark in MARKS if (n := sum(mark in line.strip() for line in bare))}
     for mark in (*counts, " "):
-        if named_header(split(lines[:40], mark), options, sure=True) is not None:
+        if named_header(split(lines[:40], mark), options) is not None:
             return mark
     data = [line for line in bare if not line.startswith(REMARKS)] or bare
     numeric = [words.are_numbers(line.split()[:50]) for line in data]
@@ -48,9 +48,7 @@ def find_delimiter(file: File, lines: list[str], options: ReadOptions) -> str:
     if not counts:
         spaced = sum(" " in line.strip() for line in data)
         if spaced and file.suffix == ".csv":
-            raise _unsure(
-                file, "spaces part the items or belong to their names", "space or --delimiter comma"
-            )
+            raise _unsure(file, "spaces part the items or belong to their names", "space or --delimiter comma")
         return " " if spaced else ","
     best, *others = sorted(counts, key=counts.__getitem__, reverse=True)
     rivals = [mark for mark in others if counts[mark] * 2 > counts[best]]

@@ -17,7 +17,6 @@ from coherent_sql.load.rows import Rows, reading
 
 STANDARD_INPUT = "-"
 DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db")
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 JSON_STARTS = (b'{"', b"[{", b"[[", b'["')
 ARFF = re.compile(rb"(\s*%[^\r\n]*[\r\n])*\s*@relation\s", re.IGNORECASE)
@@ -81,7 +80,7 @@ def _open(runner: DuckDBRunner, path: Path, options: ReadOptions) -> Rows:
         head = _head(file.path)
         if not head:
             raise InputError(f"{name} is empty.")
-        if head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or file.suffix in WORKBOOK_SUFFIXES[:3]:
+        if head.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or file.suffix == ".xlsx":
             from coherent_sql.load.workbook import open_workbook
 
             return open_workbook(runner, file, options)
@@ -110,9 +109,9 @@ def _open_text(runner: DuckDBRunner, file: File, options: ReadOptions) -> Rows:
         from coherent_sql.load.spmf import open_spmf
 
         return open_spmf(runner, file)
-    from coherent_sql.load.text import open_text
+    from coherent_sql.load.text import TextRows
 
-    return open_text(runner, file, options)
+    return TextRows(runner, file, options)
 
 
 def _head(path: Path) -> bytes:

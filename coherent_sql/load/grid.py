@@ -1,7 +1,7 @@
 """Tell from the first rows of a text file whether it is a table, and where its header and data start."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -26,7 +26,7 @@ class Shape:
 
 
 def find_shape(name: str, grid: Grid, options: ReadOptions) -> Shape:
-    at = named_header(grid, options, sure=False)
+    at = named_header(grid, options)
     if at is not None:
         return _under_header(grid, at)
     top = _top(grid)
@@ -39,35 +39,35 @@ def find_shape(name: str, grid: Grid, options: ReadOptions) -> Shape:
         if _heads(first, rest) or (options.layout == "wide" and words.are_unique(first) and not positions):
             return Shape(top + 1, first, headed=True)
         return Shape(top, [""] * max(map(len, grid[top:])))
-    if options.layout is None and rest and _heads(first, rest):
-        if _is_table(first, rest):
+    if options.layout is None and rest:
+        if _heads(first, rest) and _is_table(first, rest):
             return Shape(top + 1, first, headed=True)
-        if len(rest) > MAX_TITLE_ROWS and {len(row) for row in rest} == {len(first)}:
+        counts_up = first == list(map(str, range(len(first))))  # as pandas heads padded baskets
+        if (counts_up or _heads(first, rest)) and {len(row) for row in rest} == {len(first)} != {1}:
             raise InputError(
                 f"Cannot tell whether line {top + 1} of {name} is a header or a basket. "
-                "Give --layout baskets if it is a basket; if not, remove it or give --layout wide."
+                "Give --layout baskets if it is a basket, or --layout wide if the columns are attributes."
             )
+    if (at := _lone_header(grid)) is not None:
+        return _under_header(grid, at)
     start = _first_basket(grid)
     body = _filled(grid[start:])
     if positions:
         return Shape(start, None, lead=tuple(f"column{n + 1}" for n in range(max(positions))))
     if options.layout is None and _lacks_header(body):
         raise InputError(
-            f"{name} has no header, and its lines may be baskets or the rows of a table. Give --layout baskets,"
-            "\nor --layout long (with --tid column1 --item-column column2, say), or --layout wide."
+            f"{name} has no header, and its lines may be baskets or the rows of a table.\n"
+            "Give --layout baskets, --layout wide, or --layout long (with --tid column1 and the like)."
         )
     return Shape(start, None, lead=_lead(name, body, sure=options.layout == "baskets"))
 
 
-def named_header(grid: Grid, options: ReadOptions, *, sure: bool) -> int | None:
-    """The row whose names the user gave or that we know. `sure` asks for one of two cells or more."""
+def named_header(grid: Grid, options: ReadOptions) -> int | None:
+    """The row whose names the user gave or that we know."""
     stated = [*options.tid, *options.ignore, *filter(None, (options.item_column,))]
     for at, row in enumerate(grid[:MAX_TITLE_ROWS]):
         cells = [cell for cell in row if cell]
         if len(cells) < 2:
-            alone = len(cells) == 1 and not sure and not any(map(any, grid[:at]))
-            if alone and words.PLURAL.fullmatch(plain(cells[0])) and not _recurs(cells, grid[at + 1 :]):
-                return at
             continue
         if stated and all(matching(column, cells) for column in stated):
             return at
@@ -98,10 +98,15 @@ def _under_header(grid: Grid, at: int) -> Shape:
     runs_on = any(width(row) > last + 1 for row in body)
     if open_ended and runs_on and (last == 0 or words.slot_columns(header) or _unique_first(body)):
         slots = words.slot_columns(header)
-        return Shape(
-            at + 1, None, headed=True, lead=tuple(header[: header.index(slots[0]) if slots else last])
-        )
+        return Shape(at + 1, None, headed=True, lead=tuple(header[: header.index(slots[0]) if slots else last]))
     return Shape(at + 1, header, headed=True)
+
+
+def _lone_header(grid: Grid) -> int | None:
+    """A first line of the one word `items`, `Products` or the like."""
+    at, row = next((at, row) for at, row in enumerate(grid) if any(row))
+    alone = width(row) == 1 and words.PLURAL.fullmatch(plain(row[0]))
+    return at if alone and not _recurs(row, grid[at + 1 :]) else None
 
 
 def _unique_first(body: Grid) -> bool:
@@ -141,10 +146,7 @@ def _heads_flags(first: list[str], rest: Grid) -> bool:
 
 
 def _heads_slots(slots: list[str], rest: Grid) -> bool:
-    """Item 1, Item 2, ... count up, and are not themselves items."""
-    numbers = [int(re.sub(r"\D", "", slot)) for slot in slots]
-    if numbers[0] > 2 or any(b != a + 1 for a, b in pairwise(numbers)) or not rest:
-        return False
+    """Whether Item 1, Item 2, ... are names, and not themselves items."""
     forms = Counter(_form(cell) for row in rest for cell in row[1:] if cell)
     return forms[_form(slots[-1])] * 2 < forms.total()
 
@@ -154,21 +156,10 @@ def _form(cell: str) -> str:
     return re.sub(r"\d+", "9", cell)
 
 
-def _wander(body: Grid) -> bool:
-    """Whether values move between columns, as items do, and yet seldom repeat within a row."""
-    places = defaultdict(set)
-    for row in body:
-        for at, cell in enumerate(row):
-            places[cell].add(at)
-    rows = [[cell for cell in row if cell] for row in body]
-    moved = sum(len(places[cell]) > 1 for row in rows for cell in row if not words.NUMBER.fullmatch(cell))
-    return moved * 4 >= sum(map(len, rows)) and sum(map(words.are_unique, rows)) * 2 >= len(rows)
-
-
 def _is_table(header: list[str], rest: Grid) -> bool:
     full = sum(width(row) == width(header) or not all(row[: width(row)]) for row in rest)
     aligned = all(len(row) == len(header) for row in rest) or full * 2 > len(rest)
-    return width(header) > 1 and aligned and not _wander(rest)
+    return width(header) > 1 and aligned and not words.wander(rest)
 
 
 def _first_basket(grid: Grid) -> int:
@@ -203,7 +194,7 @@ def _lacks_header(body: Grid) -> bool:
         return False  # an id and a list
     if all(cell.isdecimal() for row in rows for cell in row):
         return size <= 3 or not all(map(words.are_unique, rows))
-    return not _wander(rows)
+    return not words.wander(rows)
 
 
 def _lead(name: str, body: Grid, *, sure: bool) -> tuple[str, ...]:

@@ -40,11 +40,8 @@ def infer(rows: Rows, options: ReadOptions) -> Plan:
         return _wide(rows, tid, free, on_trial=False)
 
     items = [item] if item else _item_columns(rows, free)
-    slots = [] if item or options.layout == "long" else words.slot_columns(free)
-    if slots and not _flags(rows, slots):
-        first = [name for name in items if plain(name) == plain(slots[0]).rstrip("0123456789")]
-        places = [name for name in first if not words.are_numbers(rows.sample[name])] + slots
-        return Plan("baskets", tid or _row_key(rows, [n for n in free if n not in places]), tuple(places))
+    if not item and options.layout != "long" and (slots := _slots(rows, free, items, options.layout)):
+        return Plan("baskets", tid or _row_key(rows, [name for name in free if name not in slots]), slots)
     others = [name for name in free if name not in items]
     if len(items) == 1 and (plan := _one_column(rows, options.layout, tid, items[0], others)):
         return plan
@@ -71,9 +68,23 @@ def _item_columns(rows: Rows, free: list[str]) -> list[str]:
     return words.item_columns(free) or lists or words.named(words.PLURAL, free[-1:] if len(free) < 3 else [])
 
 
-def _one_column(
-    rows: Rows, layout: Layout | None, tid: tuple[str, ...], item: str, others: list[str]
-) -> Plan | None:
+def _slots(rows: Rows, free: list[str], items: list[str], layout: Layout | None) -> tuple[str, ...]:
+    """Numbered columns are places in a basket, unless they hold flags, scores or attributes."""
+    slots = words.slot_columns(free)
+    if not slots or _flags(rows, slots):
+        return ()
+    # Beside them, `Item(s)` may count the items. Any other item column makes the table long.
+    rivals = [name for name in items if name not in slots]
+    if not all(words.PLURAL.fullmatch(plain(name)) and words.are_numbers(rows.sample[name]) for name in rivals):
+        return ()
+    cells = list(zip(*(rows.sample[name] for name in slots), strict=True))
+    named = len(plain(slots[0]).rstrip("0123456789")) > 3  # Item 1, rather than V1 or 0
+    padded = not all(row[-1] for row in cells) and all(all(row[: sum(map(bool, row))]) for row in cells)
+    fits = layout == "baskets" or words.wander(cells) or ((named or padded) and words.seldom_repeat(cells))
+    return tuple(slots) if fits else ()
+
+
+def _one_column(rows: Rows, layout: Layout | None, tid: tuple[str, ...], item: str, others: list[str]) -> Plan | None:
     """One column holds the items: one in each row, or a list of them."""
     if is_list(rows.columns[item]):
         return Plan("baskets", tid or _row_key(rows, others), (item,))
@@ -104,10 +115,7 @@ def _text_list(rows: Rows, key: tuple[str, ...], item: str, *, stated: bool) -> 
     mark = max(counts, key=counts.__getitem__)
     if not stated and key and not words.are_unique(list(zip(*(rows.sample[k] for k in key), strict=True))):
         if plural and counts[mark] * 2 > len(cells):
-            raise InputError(
-                f"Column {item!r} seems to hold lists, yet baskets take several rows. "
-                "Give --layout baskets to split the lists, or --layout long to keep each as one item."
-            )
+            raise lists_in_several_rows(item)
         return None
     if not counts[mark]:
         tokens = [token for cell in cells for token in cell.split()]
@@ -115,6 +123,13 @@ def _text_list(rows: Rows, key: tuple[str, ...], item: str, *, stated: bool) -> 
             return None
         mark = " "
     return Plan("baskets", key, (item,), mark, on_trial=bool(key) and not stated)
+
+
+def lists_in_several_rows(item: str) -> InputError:
+    return InputError(
+        f"Column {item!r} seems to hold lists, yet baskets take several rows. "
+        "Give --layout baskets to split the lists, or --layout long to keep each as one item."
+    )
 
 
 def _row_key(rows: Rows, columns: Sequence[str]) -> tuple[str, ...]:

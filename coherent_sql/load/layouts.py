@@ -5,7 +5,7 @@ from dataclasses import replace
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load import words
-from coherent_sql.load.infer import Plan
+from coherent_sql.load.infer import Plan, lists_in_several_rows
 from coherent_sql.load.long import TRIMMED, Column, kind_of, long_lines, typed
 from coherent_sql.load.lookups import Lookups, Opener
 from coherent_sql.load.names import column_named, listed, matching
@@ -82,19 +82,14 @@ def _spread(rows: Rows, table: Table, plan: Plan, by: str | None) -> Table:
     columns = [typed(name, rows.columns, "--item-column") for name in plan.items]
     if plan.layout == "wide":
         meanings = runner.table("load/meanings", table=table, columns=columns, yes=words.TRUE, no=words.FALSE)
-        if plan.on_trial and (
-            odd := runner.rows("load/odd_cell", meanings=meanings, flags=sorted(words.FLAGS))
-        ):
+        if plan.on_trial and (odd := runner.rows("load/odd_cell", meanings=meanings, flags=sorted(words.FLAGS))):
             raise InputError(
                 f"Column {plan.items[odd[0][0] - 1]!r} holds {odd[0][1]!r} among 0/1 or true/false values. "
                 "Mend it, --ignore it, or give --layout wide to read it as column=value."
             )
         return runner.table("load/wide", columns=columns, meanings=meanings, **shared)
     if plan.on_trial and runner.rows("load/repeated_key", table=table, key=plan.tid):
-        raise InputError(
-            f"Column {plan.items[0]!r} seems to hold lists, yet baskets take several rows. "
-            "Give --layout baskets to split the lists, or --layout long to keep each as one item."
-        )
+        raise lists_in_several_rows(plan.items[0])
     sql_type = rows.columns[plan.items[0]]
     if not is_list(sql_type):
         return runner.table("load/baskets", columns=columns, plan=plan, element=None, field=None, **shared)
@@ -122,9 +117,7 @@ def _tid_type(rows: Rows, plan: Plan) -> str:
     if not plan.tid:
         return "BIGINT"
     sql_type = rows.columns[plan.tid[0]]
-    return (
-        sql_type if len(plan.tid) == 1 and sql_type != TRIMMED and kind_of(sql_type) == "exact" else "VARCHAR"
-    )
+    return sql_type if len(plan.tid) == 1 and sql_type != TRIMMED and kind_of(sql_type) == "exact" else "VARCHAR"
 
 
 def _description(rows: Rows, plan: Plan, size: int | None, options: ReadOptions) -> str:
@@ -139,6 +132,5 @@ def _description(rows: Rows, plan: Plan, size: int | None, options: ReadOptions)
     unused = [name for name in rows.columns if name not in {*plan.tid, *plan.items, options.by}]
     return (
         f"{plan.layout} {rows.kind}{'' if size is None else f' of {size:,} rows'}: "
-        f"basket = {basket or 'row'}, items = {items}{rolled}"
-        + (f"; not used: {listed(unused)}" if unused else "")
+        f"basket = {basket or 'row'}, items = {items}{rolled}" + (f"; not used: {listed(unused)}" if unused else "")
     )

@@ -22,9 +22,7 @@ class Column(NamedTuple):
 def kind_of(sql_type: str) -> Kind:
     """Exact values need no cleaning; a fraction may hold a whole number; the rest are read as text."""
     sql_type = sql_type.upper()
-    if sql_type == TRIMMED or re.fullmatch(
-        r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DECIMAL\(\d+, ?0\)", sql_type
-    ):
+    if sql_type == TRIMMED or re.fullmatch(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DECIMAL\(\d+, ?0\)", sql_type):
         return "exact"
     return "fraction" if re.fullmatch(r"FLOAT|DOUBLE|DECIMAL\(.*\)", sql_type) else "other"
 
@@ -36,9 +34,7 @@ def typed(name: str, columns: Mapping[str, str] | None, option: str) -> Column:
     return Column(name, kind_of(columns[name]))
 
 
-def long_lines(
-    runner: AnyRunner, table: Table, columns: Mapping[str, str] | None, options: ReadOptions
-) -> Table:
+def long_lines(runner: AnyRunner, table: Table, columns: Mapping[str, str] | None, options: ReadOptions) -> Table:
     """(tid, item[, grp]) of a long table. `columns` maps names to SQL types; without it, ids become text."""
     item = typed(options.item_column or "item", columns, "--item-column")
     return runner.query(

@@ -29,22 +29,16 @@ class Lookups:
     def rolled_up(self, loaded: Loaded, spec: str, key: str) -> Loaded:
         found, notes = self._join(loaded, spec, key, "--roll-up", "are left out, though their baskets count")
         for item, one, other in self.runner.rows("load/clash", found=found):
-            raise InputError(
-                f"{spec} gives the item {item!r} both {one!r} and {other!r}. --roll-up needs one."
-            )
+            raise InputError(f"{spec} gives the item {item!r} both {one!r} and {other!r}. --roll-up needs one.")
         lines = self.runner.table("load/rolled_up", lines=loaded.lines, found=found, grouped=loaded.grouped)
         return replace(loaded, lines=lines, notes=notes)
 
-    def _join(
-        self, loaded: Loaded, spec: str, key: str, option: str, fate: str
-    ) -> tuple[Table, tuple[str, ...]]:
+    def _join(self, loaded: Loaded, spec: str, key: str, option: str, fate: str) -> tuple[Table, tuple[str, ...]]:
         """What the lookup says of each stored item, and the notes with one on the items that it lacks."""
         place, _, wanted = spec.rpartition(":")
         if not place:
             known = f" {choices(spec, list(self.own), 'columns')}" if self.own else ""
-            raise OptionError(
-                f"{option} takes a column of a long table, or FILE:COLUMN, not {spec!r}.{known}"
-            )
+            raise OptionError(f"{option} takes a column of a long table, or FILE:COLUMN, not {spec!r}.{known}")
         with self.opener(place) as rows:
             value = column_named(wanted, rows.columns, option)
             others = [name for name in rows.columns if name != value]
@@ -64,5 +58,5 @@ class Lookups:
         missing, example = self.runner.rows("load/missing", found=found)[0]
         if missing and missing == found.size:
             raise InputError(f"Column {joined!r} of {place} matches none of the items, such as {example!r}.")
-        note = f"{missing:,} of {found.size:,} items, such as {example!r}, have no {value} in {place}, and {fate}."
-        return found, (*loaded.notes, note) if missing else loaded.notes
+        note = f"{missing:,} of {found.size:,} items, such as {example!r}, have no {value} in {place}"
+        return found, (*loaded.notes, f"{note}, and {fate}.") if missing else loaded.notes

@@ -25,9 +25,7 @@ class Rows:
     textual = False  # every column is text, for want of types
     escaped = False
 
-    def __init__(
-        self, runner: DuckDBRunner, kind: str, table: Table, columns: dict[str, str] | None = None
-    ) -> None:
+    def __init__(self, runner: DuckDBRunner, kind: str, table: Table, columns: dict[str, str] | None = None) -> None:
         self.runner = runner
         self.kind = kind  # such as "CSV" or "table sales"
         self.table = table
@@ -53,10 +51,7 @@ def describe(runner: DuckDBRunner, table: Table) -> dict[str, str]:
 
 
 def by_column(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> Sample:
-    return {
-        name: [(row[at] or "").strip() if at < len(row) else "" for row in rows]
-        for at, name in enumerate(names)
-    }
+    return {name: [(row[at] or "").strip() if at < len(row) else "" for row in rows] for at, name in enumerate(names)}
 
 
 def is_list(sql_type: str) -> bool:

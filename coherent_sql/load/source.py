@@ -85,9 +85,7 @@ def _from_database(database: "Database", options: ReadOptions) -> Loaded:
 
 
 @contextmanager
-def _lookup(
-    runner: DuckDBRunner, database: "Database | None", options: ReadOptions, name: str
-) -> Iterator[Rows]:
+def _lookup(runner: DuckDBRunner, database: "Database | None", options: ReadOptions, name: str) -> Iterator[Rows]:
     """A file, or else a table of the source's database."""
     if database and not expand(name):
         yield database.rows(database.find(name))

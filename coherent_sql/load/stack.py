@@ -17,9 +17,7 @@ class StackedRows(Rows):
     def __init__(self, parts: dict[str, Rows], options: ReadOptions) -> None:
         self.parts = parts
         self.first_name, first = next(iter(parts.items()))
-        super().__init__(
-            first.runner, f"{first.kind} in {len(parts):,} files", first.table, dict(first.columns)
-        )
+        super().__init__(first.runner, f"{first.kind} in {len(parts):,} files", first.table, dict(first.columns))
         self.layout = first.layout
         self.textual = all(part.textual for part in parts.values())
         self.escaped = any(part.escaped for part in parts.values())
@@ -52,9 +50,7 @@ class StackedRows(Rows):
             self.notes += [note for note in part.notes if note not in self.notes]
         table = self.runner.table("load/stack", pieces=pieces, named=self.adds_file)
         self.runner.drop(*(piece for _, piece, _ in pieces))
-        self.columns.update(
-            {name: kind for name, kind in describe(self.runner, table).items() if name in names}
-        )
+        self.columns.update({name: kind for name, kind in describe(self.runner, table).items() if name in names})
         if self.textual:
             self.columns.update(dict.fromkeys(key, TRIMMED))
         if key and not self.adds_file:
@@ -69,9 +65,7 @@ class StackedRows(Rows):
     def _column(self, file: str, part: Rows, name: str) -> str:
         own = matching(name, part.columns)
         if own is None:
-            raise InputError(
-                f"{file} has no column {name!r}, as {self.first_name} has. It has {listed(part.columns)}."
-            )
+            raise InputError(f"{file} has no column {name!r}, as {self.first_name} has. It has {listed(part.columns)}.")
         return own
 
     def _note_shared_ids(self, table: Table, key: Sequence[str]) -> None:

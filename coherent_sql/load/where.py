@@ -47,12 +47,12 @@ def filtered(rows: Rows, plan: Plan, needed: list[str], where: str) -> Table:
 
 def _parse(rows: Rows, where: str) -> Node:
     parsed = json.loads(rows.runner.rows("load/parse", select=OPENING + where)[0][0])
-    if parsed["error"]:
+    if parsed["error"] and parsed["error_type"] == "parser":
         raise OptionError(f"--where is not valid SQL: {parsed['error_message'].splitlines()[0]}.")
-    select = parsed["statements"][0]["node"]
-    if len(parsed["statements"]) > 1 or len(select.get("select_list", ())) != 1:
+    selects = [statement["node"] for statement in parsed.get("statements", ())]
+    if len(selects) != 1 or len(selects[0].get("select_list", ())) != 1:
         raise OptionError('--where takes one condition, such as "Quantity > 0". Join several with AND.')
-    tree: Node = select["select_list"][0]
+    tree: Node = selects[0]["select_list"][0]
     return tree
 
 
@@ -115,11 +115,7 @@ class _Typist:
 
     def rewrite(self, where: str, tree: Node) -> str:
         text = (OPENING + where).encode()
-        edits = {
-            node["query_location"]: (node, new)
-            for parent in _descend(tree)
-            for node, new in self._edits(parent)
-        }
+        edits = {node["query_location"]: (node, new) for parent in _descend(tree) for node, new in self._edits(parent)}
         for start, (node, new) in sorted(edits.items(), reverse=True):
             text = text[:start] + new.encode() + text[start + node["query_location_length"] :]
         return text.decode().removeprefix(OPENING)

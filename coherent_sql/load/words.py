@@ -1,6 +1,7 @@
 """What column names and cell values say about a table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from coherent_sql.load.names import plain
@@ -21,7 +22,7 @@ ITEM_TIERS = (
 )
 PLURAL = re.compile(f"{_ITEM}(s|names|list|set)|goods|baskets?|transactions")
 INDEX = re.compile(r"column1|unnamed0|index|indexlevel0|row(id|no|number)?")
-SLOT = re.compile(rf"({_ITEM}|sku|v|col|)\d+")
+SLOT = re.compile(rf"(?P<stem>{_ITEM}|sku|v|col|)(?P<number>\d*)")
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 
 
@@ -50,8 +51,29 @@ def item_field(fields: Sequence[str]) -> str | None:
 
 def slot_columns(columns: Sequence[str]) -> list[str]:
     """Item 1, Item 2, ...: places in a basket, where the column means nothing."""
-    slots = named(SLOT, columns)
-    return slots if len(slots) > 1 else []
+    slots = {column: found for column in columns if (found := SLOT.fullmatch(plain(column)))}
+    numbers = [int(found["number"]) for found in slots.values() if found["number"]]
+    if not numbers or numbers[0] > 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
+        return []
+    # Where a header repeats `item`, the first has no number.
+    stems = {found["stem"] for found in slots.values() if found["number"]}
+    places = [name for name, found in slots.items() if found["number"] or (numbers[0] == 2 and found["stem"] in stems)]
+    return places if len(places) > 1 and len(stems) == 1 else []
+
+
+def wander(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether words move between columns, as items do, and yet seldom repeat within a row."""
+    places = defaultdict(set)
+    for row in rows:
+        for at, cell in enumerate(row):
+            places[cell].add(at)
+    cells = [cell for row in rows for cell in row if cell]
+    moved = sum(len(places[cell]) > 1 and not NUMBER.fullmatch(cell) for cell in cells)
+    return moved * 4 >= len(cells) and seldom_repeat(rows)
+
+
+def seldom_repeat(rows: Sequence[Sequence[str]]) -> bool:
+    return sum(are_unique([cell for cell in row if cell]) for row in rows) * 2 >= len(rows)
 
 
 def are_flags(values: Iterable[str]) -> bool:

@@ -3,6 +3,7 @@
 import csv
 from dataclasses import replace
 from datetime import datetime, time
+from functools import partial
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -12,7 +13,7 @@ from coherent_sql.load.formats import File, scratch
 from coherent_sql.load.names import choices, listed, matching
 from coherent_sql.load.options import ReadOptions
 from coherent_sql.load.rows import Rows
-from coherent_sql.load.text import open_text
+from coherent_sql.load.text import TextRows
 
 
 def open_workbook(runner: DuckDBRunner, file: File, options: ReadOptions) -> Rows:
@@ -31,27 +32,26 @@ def open_workbook(runner: DuckDBRunner, file: File, options: ReadOptions) -> Row
     copy = replace(file, path=scratch(runner))
     with copy.path.open("w", encoding="utf-8", newline="") as text:
         csv.writer(text).writerows(map(_shown, row) for row in cells)
-    return open_text(runner, copy, replace(options, delimiter=","), kind=f"sheet {sheet.name}")
+    rows = TextRows(runner, copy, replace(options, delimiter=","))
+    rows.kind, rows.escaped = f"sheet {sheet.name}", False
+    return rows
 
 
 def _sheet(book: CalamineWorkbook, file: File, wanted: str | None) -> CalamineSheet:
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    load = partial(book.get_sheet_by_name, load_merged_cells=file.suffix != ".ods")
     if wanted is not None:
         names = [sheet.name for sheet in sheets]
         name = matching(wanted, names)
         if name is None:
             raise InputError(f"{file.name} has no sheet {wanted!r}. {choices(wanted, names, 'sheets')}")
-        return book.get_sheet_by_name(name)
-    shown = [
-        book.get_sheet_by_name(sheet.name) for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible
-    ]
+        return load(name)
+    shown = [load(sheet.name) for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     filled = [sheet for sheet in shown if sheet.height]
     if not filled:
         raise InputError(f"{file.name} is empty.")
     if len(filled) > 1:
-        raise InputError(
-            f"{file.name} has several sheets ({listed(s.name for s in filled)}). Give --sheet NAME."
-        )
+        raise InputError(f"{file.name} has several sheets ({listed(s.name for s in filled)}). Give --sheet NAME.")
     return filled[0]
 
 

@@ -38,8 +38,7 @@ def no_plan(data: Encoded, goal: Goal, sizing: Sizing) -> CannotHideError:
         if not possible(rest := [other for other in terms if other != term]):
             terms = rest
     named = " and ".join(
-        f"--keep {_show(data, term)}" if isinstance(term, Rule) else f"--protect {goal.show([term])}"
-        for term in terms
+        f"--keep {_show(data, term)}" if isinstance(term, Rule) else f"--protect {goal.show([term])}" for term in terms
     )
     if not named:
         return CannotHideError("No plan was found within the solver's limits. Hide fewer secrets at once.")
@@ -64,5 +63,5 @@ def over_budget(goal: Goal, skeleton: Skeleton) -> CannotHideError:
 
 
 def _show(data: Encoded, rule: Rule) -> str:
-    names = dict(data.runner.rows("hide/coherent/item_names", data=data, items=rule.items))
+    names: dict[int, str] = dict(data.runner.rows("hide/coherent/item_names", data=data, items=rule.items))
     return " <=> ".join(syntax.show_itemset(sorted(names[i] for i in side)) for side in (rule.x, rule.y))

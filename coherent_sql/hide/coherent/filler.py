@@ -1,8 +1,9 @@
 """Fill bare rows from real baskets, so that they look like the data without copying it.
 
-Each row has a *donor*: a real basket with the same sensitive items. It takes the donor's length and the
-items that the donor shares with its nearest neighbour. The donor's other items give way to items about as
-popular. So a row is as close to its donor as a real basket already is, and a copy only where one is.
+Each row has a *donor*: a real basket with the same sensitive items. It takes the donor's length, and keeps
+as many of its items as the donor shares with its nearest neighbour. The rest, which are the rarest and would
+identify the donor, give way to items about as popular. So a row is as close to its donor as a real basket
+already is, and a copy only where one is.
 """
 
 import random
@@ -21,14 +22,15 @@ from coherent_sql.hide.coherent.rows import Basket
 DONORS = 400  # for each pattern, and again from the data at large
 MOST_DONORS = 4_000
 REUSE = 8  # rows from one donor, before the data at large steps in
+FEW_DONORS = 20  # fewer are used once each: their quirks would stand out if repeated
 SPREAD = 0.1  # how far a stand-in may be from an item, as a share of its rank
 TRIES = 8
 STRANGERS = -1  # the kind of the donors that were drawn whatever their pattern
 
 
 class Donor(NamedTuple):
-    items: Basket
-    shared: Basket  # with its nearest neighbour
+    items: list[int]  # commonest first
+    shared: int  # how many its nearest neighbour has too
 
 
 @dataclass(frozen=True)
@@ -52,22 +54,21 @@ def filled(data: Encoded, holders: Table, cores: Sequence[Basket], catalogue: Ca
     makers = {}
     for kind, (core, n_rows) in enumerate(wanted.items()):
         own = donors.get(kind, [])
-        pool = own
-        if len(own) * REUSE < min(n_rows, DONORS):
-            strangers = donors[STRANGERS]
-            pool = own * REUSE + catalogue.random.choices(strangers, k=n_rows - len(own) * REUSE)
-        stock = own if len(own) >= REUSE and pool is own else [*own, *donors[STRANGERS]]
+        pool = stock = own
+        uses = REUSE if len(own) >= FEW_DONORS else 1
+        if len(own) < DONORS and len(own) * uses < n_rows:
+            pool = own * uses + catalogue.random.choices(donors[STRANGERS], k=n_rows - len(own) * uses)
+        if pool is not own or uses == 1:
+            stock = own + donors[STRANGERS]
         makers[core] = _variations(core, pool, stock, catalogue, made)
     return [next(makers[core]) for core in cores]
 
 
-def _donors(
-    data: Encoded, holders: Table, wanted: Counter[Basket], catalogue: Catalogue
-) -> dict[int, list[Donor]]:
+def _donors(data: Encoded, holders: Table, wanted: Counter[Basket], catalogue: Catalogue) -> dict[int, list[Donor]]:
     runner, chance, n_baskets = data.runner, catalogue.random, data.stats.n_baskets
     total = wanted.total()
     kinds = [
-        (kind, sorted(core), min(DONORS, REUSE + MOST_DONORS * n_rows // total))
+        (kind, sorted(core), min(DONORS, FEW_DONORS + MOST_DONORS * n_rows // total))
         for kind, (core, n_rows) in enumerate(wanted.items())
     ]
     strangers = [(STRANGERS, t) for t in chance.sample(range(n_baskets), min(DONORS, n_baskets))]
@@ -84,8 +85,9 @@ def _donors(
     baskets = {t: frozenset(items) - catalogue.barred for _, t, items, _ in found}
     donors: dict[int, list[Donor]] = {STRANGERS: []}
     for kind, t, _, nearest in found:
-        donors.setdefault(kind, []).append(Donor(baskets[t], baskets[t] & baskets.get(nearest, NOTHING)))
-    donors[STRANGERS] += [Donor(NOTHING, NOTHING) for _, t in strangers if t not in baskets]
+        shared = len(baskets[t] & baskets.get(nearest, NOTHING))
+        donors.setdefault(kind, []).append(Donor(sorted(baskets[t], reverse=True), shared))
+    donors[STRANGERS] += [Donor([], 0) for _, t in strangers if t not in baskets]
     return donors
 
 
@@ -96,7 +98,7 @@ def _variations(
     for donor in cycle(catalogue.random.sample(pool, len(pool))):
         for _ in range(TRIES):
             basket = _vary(donor, lines, catalogue)
-            if core | basket not in made or donor.shared == donor.items:
+            if core | basket not in made or donor.shared == len(donor.items):
                 break
         made.add(core | basket)
         yield basket
@@ -104,8 +106,8 @@ def _variations(
 
 def _vary(donor: Donor, lines: list[int], catalogue: Catalogue) -> Basket:
     """Stand-ins come from the lines of like baskets, which keeps the company that the pattern has."""
-    chance, basket = catalogue.random, set(donor.shared)
-    for item in sorted(donor.items - donor.shared):
+    chance, basket, taken = catalogue.random, donor.items[: donor.shared], set(donor.items)
+    for item in donor.items[donor.shared :]:
         first, last = bisect_left(lines, item), bisect_right(lines, item)
         for attempt in range(1, TRIES + 1):
             reach = attempt * (2 + int(SPREAD * len(lines) / 4))
@@ -113,9 +115,10 @@ def _vary(donor: Donor, lines: list[int], catalogue: Catalogue) -> Basket:
             # As in Good-Turing: an item met once in the sample stands for all those that it missed.
             if bisect_right(lines, other) - bisect_left(lines, other) == 1 or attempt > TRIES // 2:
                 other = catalogue.like(other)
-            if other not in donor.items and other not in basket and other not in catalogue.barred:
-                basket.add(other)
+            if other not in taken and other not in catalogue.barred:
+                taken.add(other)
+                basket.append(other)
                 break
         else:
-            basket.add(item)
+            basket.append(item)
     return frozenset(basket)

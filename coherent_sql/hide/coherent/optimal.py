@@ -78,7 +78,8 @@ class _Planner:
             repair.mend()
             if not repair.sound:
                 break
-            repair.restore(lengths, fillers)
+            if recounts > 1:  # a new item may create a rule, so leave a round to undo that
+                repair.restore(lengths, fillers)
             baskets = repair.rows.baskets()
             with data.runner.scope():
                 after = applied(data, insertions(data, baskets))

@@ -23,7 +23,9 @@ NOTHING: Basket = frozenset()
 
 class Pattern(NamedTuple):
     items: Basket
-    free: Basket = NOTHING  # each rule may assume these present or absent, which gives a lower bound
+    free: Basket = NOTHING
+    """Items that any number of the pattern's rows may hold. A rule with two of them gets the benefit of
+    the doubt, so such a pattern serves only for a lower bound."""
     cost: int = 1
     quota: int | None = None  # more rows than this draw on an allowance that all patterns share
     oddness: float = 0  # breaks ties between plans
@@ -52,7 +54,7 @@ class Menus:
 
     @cached_property
     def sensitive(self) -> Basket:
-        return NOTHING.union(*self.secrets)
+        return _union(self.secrets)
 
     def real(self, *, rationed: bool, relaxed: bool = False) -> Menu:
         """Combinations that real baskets show. `rationed` gives a quota to those that mix secrets."""
@@ -70,9 +72,7 @@ class Menus:
         """Any combination, at a high price for those that no real basket shows."""
         unseen, _ = self._anything(self.sensitive, self.rules, NOTHING, relaxed=False)
         patterns = self.real(rationed=False).blocks[0].patterns + [
-            pattern._replace(cost=UNSEEN_COST)
-            for pattern in unseen
-            if pattern.items & self.sensitive not in self.seen
+            pattern._replace(cost=UNSEEN_COST) for pattern in unseen if pattern.items & self.sensitive not in self.seen
         ]
         patterns += [pattern for pattern in unseen if pattern.items & self.sensitive in self.seen]
         return Menu([Block(list(dict.fromkeys(patterns)), list(self.rules))], False)
@@ -80,9 +80,7 @@ class Menus:
     def anything(self, *, relaxed: bool = False) -> Menu:
         """Any combination. Unrelated secrets are separate blocks, so the patterns do not multiply."""
         groups = self._groups if len(self.sensitive) > LISTED_ITEMS else [self.sensitive | self._kept]
-        parts = [
-            (group, [rule for rule in self.rules if not group.isdisjoint(rule.items)]) for group in groups
-        ]
+        parts = [(group, [rule for rule in self.rules if not group.isdisjoint(rule.items)]) for group in groups]
         users = Counter(item for _, rules in parts for item in {i for rule in rules for i in rule.items})
         shared = NOTHING if relaxed else frozenset(i for i, n in users.items() if n > 1) - self.protect
         blocks, complete = [], not shared
@@ -146,38 +144,40 @@ class Menus:
         """Add the rules' other items to each core, and say whether that covers every useful choice."""
         useful = self._useful(list(dict.fromkeys(cores)), rules)
         chosen = useful if len(useful) <= MOST_PATTERNS else self._shortlist(useful, rules)
-        others: dict[Basket, dict[Basket, None]] = {}
+        groups: dict[tuple[Basket, bool], list[Basket]] = {}
         for rule in rules:
             extra = frozenset(rule.items) - self.sensitive - self.protect - shared
-            others.setdefault(self.sensitive & {*rule.items}, {})[extra] = None
-        by_part = [
-            (part, NOTHING.union(*extras), NOTHING.union(*(extra for extra in extras if len(extra) > 1)))
-            for part, extras in others.items()
+            groups.setdefault((self.sensitive & {*rule.items}, rule.held), []).append(extra)
+        # By each rule's sensitive part: its other items, and those that some rule has two or more of.
+        parts = [
+            (part, held, _union(extras), _union(extra for extra in extras if len(extra) > 1))
+            for (part, held), extras in groups.items()
         ]
-        kept = self._kept & NOTHING.union(*(extras for _, extras, _ in by_part))
+        paired = _union(several for *_, several in parts)
         settings = []
         for core in chosen:
-            wanted = NOTHING.union(*(extras for part, extras, _ in by_part if not part <= core))
-            unwanted = NOTHING.union(*(extras for part, extras, _ in by_part if part <= core))
-            several = NOTHING.union(*(extras for part, _, extras in by_part if part <= core))
-            contested = wanted & unwanted | several | kept
-            settings.append((core | shared | wanted - contested, contested))
-        listed = sum(2 ** len(contested) for _, contested in settings) <= 2 * MOST_PATTERNS
+            wanted = _union(extras for part, held, extras, _ in parts if not held and not part <= core)
+            unwanted = _union(extras for part, held, extras, _ in parts if not held and part <= core)
+            contested = wanted & unwanted | _union(
+                extras if held else several for part, held, extras, several in parts if held or part <= core
+            )
+            settings.append((core | shared | wanted - contested, contested - paired, contested & paired))
+        listed = sum(2 ** len(joint) for *_, joint in settings) <= 2 * MOST_PATTERNS
         patterns = []
-        for items, contested in settings:
+        for items, free, joint in settings:
             if listed:
-                patterns += [self._pattern(items | extra) for extra in _subsets(contested)]
+                patterns += [self._pattern(items | extra, free) for extra in _subsets(joint)]
             elif relaxed:
-                patterns.append(Pattern(items, contested))
+                patterns.append(Pattern(items, free | joint))
             else:
-                whole = (contested & {*rule.items} for rule in rules if rule.held)
-                extras = dict.fromkeys([NOTHING, contested, contested - kept, *whole])
-                patterns += [self._pattern(items | extra) for extra in extras]
+                whole = (joint & {*rule.items} for rule in rules if rule.held)
+                extras = dict.fromkeys([NOTHING, joint, joint - self._kept, *whole])
+                patterns += [self._pattern(items | extra, free) for extra in extras]
         return patterns, chosen is useful and (listed or relaxed)
 
-    def _pattern(self, items: Basket) -> Pattern:
+    def _pattern(self, items: Basket, free: Basket = NOTHING) -> Pattern:
         core = items & self.sensitive
-        return Pattern(items, oddness=len(core) + 1 / (1 + self.seen.get(core, 0)))
+        return Pattern(items, free, oddness=len(core) + 1 / (1 + self.seen.get(core, 0)))
 
     def _useful(self, cores: list[Basket], rules: Sequence[Rule]) -> list[Basket]:
         if self._kept:
@@ -198,6 +198,10 @@ class Menus:
         for rule in rules:
             for side, other in ((rule.x, rule.y), (rule.y, rule.x)):
                 yield rows.cover(self.sensitive & {*side}) & ~rows.cover(other)
+
+
+def _union(baskets: Iterable[Basket]) -> Basket:
+    return NOTHING.union(*baskets)
 
 
 def _subsets(items: Basket) -> Iterator[Basket]:

@@ -5,47 +5,53 @@ fail: a choice that costs a binary variable for each *way*.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coherent_sql.hide.coherent.patterns import Block, Pattern
-from coherent_sql.hide.coherent.rows import Rule
+from coherent_sql.hide.coherent.rows import Basket, Rule
 from coherent_sql.hide.solver import Program
 
 SPARE_ROWS = 16  # shared by the patterns that have a quota, so that a small plan is never rationed
 
-Weights = tuple[int, int, int, int]  # of both, X only, Y only and neither
-Counts = list[list[int]]  # rows, by block and pattern
+Plan = list[list[Basket]]  # the rows of each block
+Cells = list[list[int]]  # the variables whose rows fall in each cell of a rule
 
-BY_BOTH: tuple[Weights, ...] = ((-1, 1, 0, 0), (-1, 0, 1, 0))
-BY_NEITHER: tuple[Weights, ...] = ((0, 1, 0, -1), (0, 0, 1, -1))
-TOO_RARE: Weights = (-1, 0, 0, 0)
+BOTH, X_ONLY, Y_ONLY, NEITHER = range(4)
 
 
 class Way(NamedTuple):
-    """An inequality: the gains of the inserted rows add up to `need` or more."""
+    """An inequality: the inserted rows in one cell outnumber those in another by `need` or more."""
 
-    gains: dict[int, int]  # by variable
+    more: int
+    fewer: int
     need: int
+
+    @classmethod
+    def of(cls, rule: Rule, more: int, fewer: int, lead: int) -> "Way":
+        return cls(more, fewer, lead - rule.cells[more] + rule.cells[fewer])
+
+    def terms(self, cells: Cells) -> dict[int, int]:
+        return dict.fromkeys(cells[self.more], 1) | dict.fromkeys(cells[self.fewer], -1)
 
 
 class Model:
     def __init__(self, blocks: Sequence[Block], least: int, most: float, *, guess: bool = False) -> None:
         """Plans of `least` to `most` rows. `guess` commits each rule to its likeliest way, which is fast."""
         self._program = program = Program()
-        self._blocks, self._most = blocks, most
+        self._most = most
         self._size = program.variable(most, lower=least)
         self._variables = [[program.variable(most) for _ in block.patterns] for block in blocks]
         self._patterns: dict[int, Pattern] = {}
+        self._splits: dict[int, dict[int, list[int]]] = {}  # a pattern's rows with and without a free item
         for block, variables in zip(blocks, self._variables, strict=True):
             self._patterns.update(zip(variables, block.patterns, strict=True))
-            program.require({**dict.fromkeys(variables, 1), self._size: -1}, least=0, most=0)
+            self._add_up(variables, [self._size])
             for rule in block.rules:
                 if rule.held:
-                    for way in self._to_hold(rule, variables):
-                        program.require(way.gains, least=way.need)
+                    self._hold(rule, self._cells(rule, variables))
                 else:
-                    self._hide(rule, variables, guess)
+                    self._hide(rule, self._cells(rule, variables), guess)
         excess = []
         for variable, pattern in self._patterns.items():
             if pattern.quota is not None:
@@ -53,13 +59,15 @@ class Model:
                 program.require({variable: 1, excess[-1]: -1}, most=pattern.quota)
         program.require(dict.fromkeys(excess, 1), most=SPARE_ROWS)
 
-    def smallest(self, nodes: int) -> tuple[Counts | None, float]:
-        """The cheapest plan found, and a bound on the cost of any."""
-        cost = {variable: pattern.cost - 1 for variable, pattern in self._patterns.items()}
-        solution = self._program.minimise({**cost, self._size: 1}, nodes=nodes)
-        return self._counts(solution.values), solution.bound
+    def smallest(self, nodes: int) -> tuple[Plan | None, float, float]:
+        """The cheapest plan found, its cost, and a bound on the cost of any."""
+        cost = {variable: pattern.cost - 1 for variable, pattern in self._patterns.items()} | {self._size: 1}
+        solution = self._program.minimise(cost, nodes=nodes)
+        values = solution.values
+        total = sum(price * round(values[v]) for v, price in cost.items()) if values else math.inf
+        return self._plan(values), total, solution.bound
 
-    def gentlest(self, bystanders: Sequence[Sequence[Rule]], nodes: int) -> Counts | None:
+    def gentlest(self, bystanders: Sequence[Sequence[Rule]], nodes: int) -> Plan | None:
         """The plan that harms the fewest of each block's bystanders, and then has the least odd rows."""
         harm = self._most * (1 + max(pattern.oddness for pattern in self._patterns.values()))
         unseen = harm * (1 + sum(map(len, bystanders)))
@@ -68,75 +76,83 @@ class Model:
             for rule in rules:
                 lost = self._program.variable(1)
                 cost[lost] = harm
-                for way in self._to_hold(rule, variables):
-                    self._program.require({**way.gains, lost: way.need + self._most}, least=way.need)
-        return self._counts(self._program.minimise(cost, nodes=nodes).values)
+                self._hold(rule, self._cells(rule, variables), unless=lost)
+        return self._plan(self._program.minimise(cost, nodes=nodes).values)
 
-    def _counts(self, values: list[float] | None) -> Counts | None:
+    def _plan(self, values: list[float] | None) -> Plan | None:
         if values is None:
             return None
-        return [[round(values[variable]) for variable in variables] for variables in self._variables]
 
-    def _to_hold(self, rule: Rule, variables: list[int]) -> list[Way]:
-        opposite = [(-a, -b, -c, -d) for a, b, c, d in BY_BOTH + BY_NEITHER]
-        ways = self._ways(rule, variables, [(weights, 1) for weights in opposite])
-        return [way for way in ways if way.need > -self._most]
+        def rows(variable: int) -> Iterator[Basket]:
+            counts = {item: round(values[held]) for item, (held, _) in self._splits.get(variable, {}).items()}
+            for row in range(round(values[variable])):
+                yield self._patterns[variable].items.union(item for item, n in counts.items() if row < n)
 
-    def _hide(self, rule: Rule, variables: list[int], guess: bool) -> None:
+        return [[row for variable in variables for row in rows(variable)] for variables in self._variables]
+
+    def _hold(self, rule: Rule, cells: Cells, unless: int | None = None) -> None:
+        for way in (Way.of(rule, more, fewer, 1) for more in (BOTH, NEITHER) for fewer in (X_ONLY, Y_ONLY)):
+            if way.need > -self._most:
+                excuse = {} if unless is None else {unless: way.need + self._most}
+                self._program.require({**way.terms(cells), **excuse}, least=way.need)
+
+    def _hide(self, rule: Rule, cells: Cells, guess: bool) -> None:
         both, _, _, neither = rule.cells
-        aims = [(weights, rule.margin) for weights in BY_BOTH]
-        if neither < both + (0 if guess else self._most):
-            aims += [(weights, rule.margin) for weights in BY_NEITHER]
-        if both < rule.floor and not guess:
-            aims.append((TOO_RARE, 1 - rule.floor))
-        ways = [
-            way
-            for way in self._ways(rule, variables, aims)
-            if way.need <= 0 or (way.need <= self._most and 1 in way.gains.values())
-        ]
+        rivals = [BOTH, NEITHER] if neither < both + (0 if guess else self._most) else [BOTH]
+        ways = [Way.of(rule, more, fewer, rule.margin) for fewer in rivals for more in (X_ONLY, Y_ONLY)]
+        ways = [way for way in ways if way.need <= (self._most if cells[way.more] else 0)]
+        if both < rule.floor and not (guess and ways):  # it may stay too rare to count
+            ways.append(Way(len(cells), BOTH, 1 + both - rule.floor))
+            cells = [*cells, []]
         if guess and ways:
-            # Ways through *neither* undo each other, since most rows that help one rule pad the others.
-            ways = [min(ways[:2], key=self._price)]
+            # Ways through *neither* undo each other, since the rows that help one rule pad the others.
+            ways = [min(ways, key=lambda way: (way.fewer, self._dear(cells[way.more]), way.need))]
         if len(ways) == 1:
-            self._program.require(ways[0].gains, least=ways[0].need)
-        elif not any(way.need <= 0 and -1 not in way.gains.values() for way in ways):
-            self._choose(ways)
+            self._program.require(ways[0].terms(cells), least=ways[0].need)
+        elif not any(way.need <= 0 and not cells[way.fewer] for way in ways):
+            self._choose(ways, cells)
 
-    def _price(self, way: Way) -> tuple[float, int]:
-        costs = (self._patterns[variable].cost for variable, gain in way.gains.items() if gain > 0)
-        return min(costs, default=math.inf), way.need
+    def _dear(self, variables: list[int]) -> bool:
+        return all(variable in self._patterns and self._patterns[variable].cost > 1 for variable in variables)
 
-    def _choose(self, ways: list[Way]) -> None:
+    def _choose(self, ways: list[Way], cells: Cells) -> None:
+        """The convex hull of the ways: each gets a share of every cell, and only the chosen one is not 0."""
         program = self._program
+        used = sorted({cell for way in ways for cell in (way.more, way.fewer)})
         chosen = [program.variable(1) for _ in ways]
+        shares = [{cell: program.variable(whole=False) for cell in used} for _ in ways]
         program.require(dict.fromkeys(chosen, 1), least=1, most=1)
-        for way, choice in zip(ways, chosen, strict=True):
-            helping = {variable: 1 for variable, gain in way.gains.items() if gain > 0}
-            if len(helping) < len(way.gains):
-                program.require({**way.gains, choice: -way.need - self._most}, least=-self._most)
-            if way.need > 0:  # implied by the line above, but far tighter on fractions
-                program.require({**helping, choice: -way.need}, least=0)
+        for cell in used:
+            self._add_up(cells[cell], [share[cell] for share in shares])
+        for way, choice, share in zip(ways, chosen, shares, strict=True):
+            program.require({share[way.more]: 1, share[way.fewer]: -1, choice: -way.need}, least=0)
+            program.require({**dict.fromkeys(share.values(), 1), choice: -self._most}, most=0)
 
-    def _ways(self, rule: Rule, variables: list[int], aims: list[tuple[Weights, int]]) -> list[Way]:
-        """Each aim is a weighted sum of the rule's cells and the least that it must come to."""
-        x, y = frozenset(rule.x), frozenset(rule.y)
-        by_cells: dict[tuple[int, ...], list[int]] = {}
+    def _cells(self, rule: Rule, variables: list[int]) -> Cells:
+        x, y, whole = frozenset(rule.x), frozenset(rule.y), frozenset(rule.items)
+        cells: Cells = [[], [], [], []]
         for variable in variables:
-            by_cells.setdefault(_cells(x, y, self._patterns[variable]), []).append(variable)
-        ways = []
-        for weights, least in aims:
-            gains: dict[int, int] = {}
-            for cells, members in by_cells.items():
-                if gain := max(weights[cell] for cell in cells):
-                    gains.update(dict.fromkeys(members, gain))
-            ways.append(Way(gains, least - sum(w * n for w, n in zip(weights, rule.cells, strict=True))))
-        return ways
+            items, free = self._patterns[variable][:2]
+            bare = full = 2 * (not x <= items) + (not y <= items)
+            if free and (free := free & whole):
+                full = 2 * (not x <= items | free) + (not y <= items | free)
+            if bare == full:
+                cells[bare].append(variable)
+                continue
+            if len(free) == 1:
+                reached, splits = [full, bare], self._splits.setdefault(variable, {})
+                parts = splits[min(free)] = splits.get(min(free)) or self._parts(variable, 2)
+            else:
+                reached = sorted({bare, full, bare & 2 | full & 1, full & 2 | bare & 1})
+                parts = self._parts(variable, len(reached))
+            for cell, part in zip(reached, parts, strict=True):
+                cells[cell].append(part)
+        return cells
 
+    def _parts(self, variable: int, count: int) -> list[int]:
+        parts = [self._program.variable(self._most) for _ in range(count)]
+        self._add_up(parts, [variable])
+        return parts
 
-def _cells(x: frozenset[int], y: frozenset[int], pattern: Pattern) -> tuple[int, ...]:
-    """The cells that a row of the pattern can fall in."""
-    lacks_x, lacks_y = not x <= pattern.items, not y <= pattern.items
-    if not pattern.free:
-        return (2 * lacks_x + lacks_y,)
-    most = pattern.items | pattern.free
-    return tuple(2 * a + b for a in {lacks_x, not x <= most} for b in {lacks_y, not y <= most})
+    def _add_up(self, left: list[int], right: list[int]) -> None:
+        self._program.require(dict.fromkeys(left, 1) | dict.fromkeys(right, -1), least=0, most=0)

@@ -1,14 +1,16 @@
 """Local search on the filled rows: undo harm to other rules, and never let a secret back."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from coherent_sql.hide.coherent.filler import TRIES, Catalogue
 from coherent_sql.hide.coherent.rows import Basket, Rows, Rule
+from coherent_sql.hide.goal import Items
 
 BINDING = 1e6  # the cost of each basket by which a rule to hide or keep misses its aim
 EDITING = 0.2  # the cost of changing an item in every row, where harming a rule costs 1
-WORK = 600_000  # rules recounted in one call
+WORK = 1_200_000  # rules recounted in one call
 HALVINGS = 8
 
 Move = tuple[int, int]  # an item, and the rows in which it is added or removed
@@ -22,7 +24,8 @@ class Repair:
         self._rules: list[Rule] = []
         self._binding: list[bool] = []
         self._costs: list[float] = []
-        self._by_item: dict[int, list[int]] = {}
+        self._by_item: dict[int, dict[Items, list[int]]] = {}  # and by the rest of the item's side
+        self._load: Counter[int] = Counter()  # rules, by item
         self._known: set[Rule] = set()
         self._work = 0
 
@@ -36,8 +39,11 @@ class Repair:
                 self._rules.append(rule)
                 self._binding.append(binding)
                 self._costs.append(self._cost(number))
-                for item in rule.items:
-                    self._by_item.setdefault(item, []).append(number)
+                self._load.update(rule.items)
+                for side in (rule.x, rule.y):
+                    for item in side:
+                        rest = tuple(other for other in side if other != item)
+                        self._by_item.setdefault(item, {}).setdefault(rest, []).append(number)
         return len(self._rules) - before
 
     @property
@@ -76,7 +82,7 @@ class Repair:
             self._catalogue.random.shuffle(harmed)
             for number in sorted(harmed, key=lambda number: not self._binding[number]):
                 if self._costs[number] and (self._work > 0 or self._binding[number]):
-                    improved |= self._improve(self._rules[number])
+                    improved |= self._improve(number)
 
     def restore(self, lengths: Sequence[int], spare: Sequence[Basket]) -> None:
         """Bring rows back to their lengths, harmlessly. A short row gets items like those it lost."""
@@ -97,13 +103,18 @@ class Repair:
                     held ^= {item}
                     excess += -1 if excess > 0 else 1
 
-    def _improve(self, rule: Rule) -> bool:
-        price = EDITING / self.rows.size
-        moves = [(self._change(*move) + price * move[1].bit_count(), move) for move in self._moves(rule)]
-        change, move = min(moves, default=(0, (0, 0)))
-        if change < -1e-3:
-            self._apply(*move)
-        return change < -1e-3
+    def _improve(self, number: int) -> bool:
+        """Items in few rules are quick to try and seldom do harm, so a move that only helps ends the search."""
+        best, least = None, -1e-3
+        for move in sorted(self._moves(self._rules[number]), key=lambda move: self._load[move[0]]):
+            change = self._change(*move)
+            if (price := change + EDITING * move[1].bit_count() / self.rows.size) < least:
+                best, least = move, price
+            if change <= -self._costs[number]:
+                break
+        if best:
+            self._apply(*best)
+        return best is not None
 
     def _moves(self, rule: Rule) -> Iterator[Move]:
         """Changes to one item that move rows out of the one-sided cells, or for a rule to break, into them."""
@@ -137,9 +148,14 @@ class Repair:
             return gap * BINDING
         return 0.6 + 0.8 * gap / (gap + 1 + self.rows.size / 8)  # a near miss is easier to mend later
 
+    def _touched(self, item: int, bits: int) -> list[int]:
+        groups = self._by_item.get(item, {})
+        numbers = [n for rest, group in groups.items() if self.rows.cover(rest) & bits for n in group]
+        self._work -= len(numbers) + len(groups) // 8
+        return numbers
+
     def _change(self, item: int, bits: int) -> float:
-        numbers = self._by_item.get(item, ())
-        self._work -= len(numbers)
+        numbers = self._touched(item, bits)
         self.rows.flip(item, bits)
         change = sum(self._cost(number) - self._costs[number] for number in numbers)
         self.rows.flip(item, bits)
@@ -147,7 +163,7 @@ class Repair:
 
     def _apply(self, item: int, bits: int) -> None:
         self.rows.flip(item, bits)
-        for number in self._by_item.get(item, ()):
+        for number in self._touched(item, bits):
             self._costs[number] = self._cost(number)
 
 

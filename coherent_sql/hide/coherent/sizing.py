@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from coherent_sql.hide.coherent.patterns import NOTHING, Block, Menu, Menus
-from coherent_sql.hide.coherent.program import Counts, Model
+from coherent_sql.hide.coherent.program import Model, Plan
 from coherent_sql.hide.coherent.rows import Basket, Rows, Rule
 
 RULES_AT_ONCE = 150  # most rules fall with the strongest, so they enter the program only when they do not
 MOST_TERMS = 60_000  # rules times patterns; a larger program keeps its guessed ways
-WORK = 1_000_000  # terms times branches
-MOST_NODES = 2_000
+WORK = 5_000_000  # terms times branches
+MOST_NODES = 5_000
 
 
 class Skeleton(NamedTuple):
@@ -51,42 +51,40 @@ class Sizing:
             tiers = [lambda: menus.real(rationed=True), lambda: menus.real(rationed=False), menus.real_first]
         # Finite, because a choice of ways needs a bound on the rows.
         ceiling = 50 + 4 * min(sum(needs), 2 * len(menus.secrets) * least)
-        tried, counts, rationed = None, None, False
+        tried, plan, rationed = None, None, False
         for tier in tiers:
             menu = tier()
-            if menu.blocks == tried or (counts and tier == menus.real_first):
+            if menu.blocks == tried or (plan and tier == menus.real_first):
                 continue
             tried = menu.blocks
             found, bound = _smallest(menu.blocks, least, ceiling)
             if found:
-                blocks, counts = menu.blocks, found
+                blocks, plan = menu.blocks, found
                 rationed = any(pattern.quota is not None for pattern in blocks[0].patterns)
                 if menu.complete:
                     least = bound
-                elif _size(counts) > least and tier != menus.real_first:
-                    least = self._bound(least, _size(counts))
-                if self.max_rows is None or _size(counts) <= self.max_rows:
+                elif _size(plan) > least and tier != menus.real_first:
+                    least = self._bound(least, _size(plan))
+                if self.max_rows is None or _size(plan) <= self.max_rows:
                     break
-        if not counts:
+        if not plan:
             return None
-        return Skeleton(self._baskets(blocks, self._gentlest(blocks, counts)), least, rationed)
+        return Skeleton(self._baskets(self._gentlest(blocks, plan)), least, rationed)
 
     def _bound(self, least: int, size: int) -> int:
         """From patterns that can do whatever any allowed row can."""
         menus = self.menus
-        menu = (
-            menus.anything(relaxed=True) if self.any_combination else menus.real(rationed=False, relaxed=True)
-        )
+        menu = menus.anything(relaxed=True) if self.any_combination else menus.real(rationed=False, relaxed=True)
         if not menu.complete or _terms(menu.blocks) > MOST_TERMS:
             return least
-        _, bound = Model(menu.blocks, least, size - 1).smallest(_nodes(menu.blocks))
+        *_, bound = Model(menu.blocks, least, size - 1).smallest(_nodes(menu.blocks))
         return _whole(bound, least, size)
 
-    def _gentlest(self, blocks: list[Block], counts: Counts) -> Counts:
+    def _gentlest(self, blocks: list[Block], plan: Plan) -> Plan:
         """Filler can mend most harm later, but not harm to a rule of sensitive items alone."""
         if _terms(blocks) > MOST_TERMS // 4:
-            return counts
-        size = _size(counts)
+            return plan
+        size = _size(plan)
         bystanders = []
         for block in blocks:
             items = self.menus.sensitive
@@ -94,14 +92,13 @@ class Sizing:
                 items &= {item for rule in block.rules for item in rule.items}
             exposed = [rule for rule in self.bystanders if rule.scd <= size and items.issuperset(rule.items)]
             bystanders.append(exposed[:RULES_AT_ONCE])
-        return Model(blocks, size, size).gentlest(bystanders, _nodes(blocks) // 10) or counts
+        return Model(blocks, size, size).gentlest(bystanders, _nodes(blocks) // 50) or plan
 
-    def _baskets(self, blocks: list[Block], counts: Counts) -> list[Basket]:
+    def _baskets(self, plan: Plan) -> list[Basket]:
         """Each block starts where the last one ended, so that secrets share as few rows as they can."""
-        size, start = _size(counts), 0
+        size, start = _size(plan), 0
         baskets = [NOTHING] * size
-        for block, numbers in zip(blocks, counts, strict=True):
-            rows = [p.items for p, n in zip(block.patterns, numbers, strict=True) for _ in range(n)]
+        for rows in plan:
             rows.sort(key=self.menus.sensitive.isdisjoint)
             for place, items in enumerate(rows, start):
                 baskets[place % size] |= items
@@ -110,31 +107,24 @@ class Sizing:
         return baskets
 
 
-def _smallest(blocks: list[Block], least: int, ceiling: int) -> tuple[Counts | None, int]:
+def _smallest(blocks: list[Block], least: int, ceiling: int) -> tuple[Plan | None, int]:
     """A guess at each rule's way gives a first plan; the full program then beats it or proves it."""
     nodes = _nodes(blocks)
-    counts, _ = Model(blocks, least, math.inf, guess=True).smallest(nodes // 10)
-    cost = _cost(blocks, counts)
+    plan, cost, _ = Model(blocks, least, math.inf, guess=True).smallest(nodes // 10)
     if cost == least or _terms(blocks) > MOST_TERMS:
-        return counts, least
-    most = max(ceiling, _size(counts)) if counts else ceiling
+        return plan, least
+    most = max(ceiling, _size(plan)) if plan else ceiling
     most = int(min(most, cost - 1))
-    better, bound = Model(blocks, least, most).smallest(nodes)
-    return (better if _cost(blocks, better) < cost else counts), _whole(bound, least, most + 1)
+    better, price, bound = Model(blocks, least, most).smallest(nodes)
+    return (better if price < cost else plan), _whole(bound, least, most + 1)
 
 
 def _whole(bound: float, least: int, most: int) -> int:
     return math.ceil(max(least, min(bound, most)) - 1e-4)
 
 
-def _size(counts: Counts) -> int:
-    return sum(counts[0])
-
-
-def _cost(blocks: list[Block], counts: Counts | None) -> float:
-    if not counts:
-        return math.inf
-    return sum(pattern.cost * n for pattern, n in zip(blocks[0].patterns, counts[0], strict=True))
+def _size(plan: Plan) -> int:
+    return len(plan[0])
 
 
 def _terms(blocks: list[Block]) -> int:

@@ -50,7 +50,7 @@ def bystanders(data: Encoded, goal: Goal) -> Table:
         table = runner.table(
             "hide/coherent/bystanders",
             mined=runner.union(mined or [runner.query("mine/no_rules")]),
-            secrets=Itemsets.of(data, goal.itemsets).table,
+            secrets=Itemsets.of(data, goal.itemsets),
             rules=runner.values("rules", {"x": "ints", "y": "ints"}, map(_turned, goal.rules)),
         )
         return keep(table)

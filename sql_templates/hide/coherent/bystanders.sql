@@ -1,5 +1,5 @@
 -- The mined rules that are no secret, with the smallest id on the left.
--- In: mined, secrets(items), rules(x, y). Out: x, y, n_both, n_x, n_y, n_baskets.
+-- In: mined, secrets (Itemsets), rules(x, y). Out: x, y, n_both, n_x, n_y, n_baskets.
 {% from "macros.sql" import contains_any, together %}
 WITH turned AS (
     SELECT x, y, n_both, n_x, n_y, n_baskets FROM {{ mined }} AS m WHERE {{ sql.at("x", 1) }} < {{ sql.at("y", 1) }}

@@ -12,6 +12,7 @@ from coherent_sql.load.options import ReadOptions
 MARKS = ",;\t|"
 SPELT = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 QUOTED = re.compile(r'(?:^|(?<=[,;\t| ]))"(?:[^"]|"")*"', re.MULTILINE)
+LABELLED = re.compile(r"[^\s,;:]*\d ?: [^:]*$")  # T1: tea, jam
 REMARKS = ("#", "%", "@")  # as in SPMF files
 
 
@@ -39,6 +40,8 @@ def find_delimiter(file: File, lines: list[str], options: ReadOptions) -> str:
     for mark in (*counts, " "):
         if named_header(split(lines[:40], mark), options) is not None:
             return mark
+    if all(LABELLED.match(line) for line in bare):
+        return ":"
     data = [line for line in bare if not line.startswith(REMARKS)] or bare
     numeric = [words.are_numbers(line.split()[:50]) for line in data]
     if sum(numeric) > 0.9 * len(data) and any(" " in line.strip() for line in data):

@@ -94,7 +94,9 @@ def _under_header(grid: Grid, at: int) -> Shape:
     """Under `id,items`, a line may run on for as many cells as the basket has items."""
     header, body = grid[at], _filled(grid[at + 1 :])
     last = width(header) - 1
-    open_ended = words.PLURAL.fullmatch(plain(header[last])) or words.slot_columns(header[max(last - 1, 0) :])
+    open_ended = (
+        last == 0 or words.PLURAL.fullmatch(plain(header[last])) or words.slot_columns(header[max(last - 1, 0) :])
+    )
     runs_on = any(width(row) > last + 1 for row in body)
     if open_ended and runs_on and (last == 0 or words.slot_columns(header) or _unique_first(body)):
         slots = words.slot_columns(header)
@@ -103,9 +105,9 @@ def _under_header(grid: Grid, at: int) -> Shape:
 
 
 def _lone_header(grid: Grid) -> int | None:
-    """A first line of the one word `items`, `Products` or the like."""
+    """A first line of the one word `items`, `Product`, `tid` or the like."""
     at, row = next((at, row) for at, row in enumerate(grid) if any(row))
-    alone = width(row) == 1 and words.PLURAL.fullmatch(plain(row[0]))
+    alone = width(row) == 1 and (words.named(words.PLURAL, row) or words.item_columns(row) or words.key_columns(row))
     return at if alone and not _recurs(row, grid[at + 1 :]) else None
 
 
@@ -148,7 +150,7 @@ def _heads_flags(first: list[str], rest: Grid) -> bool:
 def _heads_slots(slots: list[str], rest: Grid) -> bool:
     """Whether Item 1, Item 2, ... are names, and not themselves items."""
     forms = Counter(_form(cell) for row in rest for cell in row[1:] if cell)
-    return forms[_form(slots[-1])] * 2 < forms.total()
+    return forms[_form(slots[-1])] * 2 < forms.total() or not (rest or slots[0].isdecimal())
 
 
 def _form(cell: str) -> str:
@@ -163,7 +165,7 @@ def _is_table(header: list[str], rest: Grid) -> bool:
 
 
 def _first_basket(grid: Grid) -> int:
-    """Skip a title: phrases above the file's only gap, or words above lines of numbers."""
+    """Skip a title: `# ` comments, phrases above the file's only gap, or words above lines of numbers."""
     filled = [at for at, row in enumerate(grid) if any(row)]
     gaps = [b for a, b in pairwise(filled) if b > a + 1]
     if len(gaps) == 1 and gaps[0] <= ENOUGH_ROWS <= len(filled) - gaps[0]:
@@ -171,10 +173,10 @@ def _first_basket(grid: Grid) -> int:
         if any(" " in cell for cell in above) and not _recurs(above, grid[gaps[0] :]):
             return gaps[0]
     worded = [at for at in filled if not words.are_numbers(grid[at][:50])]
-    if worded and worded == filled[: len(worded)] and len(worded) * ENOUGH_ROWS <= len(filled):
-        spaced = all(width(grid[at]) > 1 or " " in grid[at][0] for at in worded)
-        return worded[-1] + 1 if spaced else 0
-    return 0
+    leading = worded == filled[: len(worded)] and 0 < len(worded) * ENOUGH_ROWS <= len(filled)
+    if leading and all(width(grid[at]) > 1 or " " in grid[at][0] for at in worded):
+        return worded[-1] + 1
+    return next((at for at in filled if not grid[at][0].startswith("# ")), filled[0])
 
 
 def _lacks_header(body: Grid) -> bool:
@@ -190,10 +192,11 @@ def _lacks_header(body: Grid) -> bool:
     if count < len(body):  # a title or a footer may hide a table of ids and words
         numeric = [words.are_numbers(column) for column in columns]
         return count >= 0.8 * len(body) and any(numeric) and not all(numeric) and not _unique_first(rows)
-    if size == 2 and _unique_first(rows) and any(re.search("[,;|]", row[1]) for row in rows):
+    if size == 2 and _unique_first(rows) and any(re.search("[,;| ]", row[1]) for row in rows):
         return False  # an id and a list
     if all(cell.isdecimal() for row in rows for cell in row):
-        return size <= 3 or not all(map(words.are_unique, rows))
+        ascending = all(int(a) < int(b) for row in rows for a, b in pairwise(row))
+        return size == 2 or not (ascending or (size > 3 and all(map(words.are_unique, rows))))
     return not words.wander(rows)
 
 

@@ -23,6 +23,7 @@ class Plan:
     separator: str | None = None  # splits a list that is written as text
     bracketed: bool = False  # ['tea', 'jam'] or {tea,jam}
     on_trial: bool = False  # rests on the sample alone, so the whole table must bear it out
+    scopes: tuple[str, ...] = ()  # columns, such as the shop, that an inferred key may need beside it
 
 
 def infer(rows: Rows, options: ReadOptions) -> Plan:
@@ -100,7 +101,10 @@ def _one_column(rows: Rows, layout: Layout | None, tid: tuple[str, ...], item: s
         key_or_id = key or _row_key(rows, others)
         if plan := _text_list(rows, key_or_id, item, stated=False):
             return plan
-    return Plan("long", key, (item,)) if key else None
+    if layout is None and ours and rows.textual and all("," in cell for cell in rows.sample[item][:20] or [""]):
+        rows.notes.append("Each value of item is taken as one item. If they are lists, give --layout baskets.")
+    scopes = () if tid or ours else tuple(words.named(words.SCOPE, others))
+    return Plan("long", key, (item,), scopes=scopes) if key else None
 
 
 def _text_list(rows: Rows, key: tuple[str, ...], item: str, *, stated: bool) -> Plan | None:
@@ -148,6 +152,11 @@ def _flags(rows: Rows, columns: Sequence[str]) -> bool:
     return all(words.are_flags(rows.sample[name]) for name in columns)
 
 
+def _mostly_flags(values: list[str]) -> bool:
+    odd = {value for value in set(values) if value.lower() not in words.FLAGS}
+    return not odd or sum(value in odd for value in values) * 10 <= len(values)
+
+
 def _wide(rows: Rows, tid: tuple[str, ...], free: list[str], *, on_trial: bool) -> Plan:
     free = [name for name in free if not _is_index(rows, name)]
     tid = tid or _row_key(rows, [name for name in free if words.are_unique(rows.sample[name])])
@@ -159,18 +168,20 @@ def _evident_wide(rows: Rows, tid: tuple[str, ...], free: list[str], *, named_it
     if len(free) < 2:
         return None
     plan = _wide(rows, tid, free, on_trial=True)
-    first, *rest = plan.items
-    if rest and _flags(rows, plan.items):
+    # A stray value among flags is not passed over: the trial on the whole table names it.
+    others = [name for name in plan.items if not _mostly_flags(rows.sample[name])]
+    if len(plan.items) > 1 and not others:
         return plan
-    names = rows.sample[first]
-    if not plan.tid and len(rest) > 1 and _flags(rows, rest) and len(names) > 2 and words.are_unique(names):
+    names = rows.sample[plan.items[0]]
+    first, *rest = plan.items
+    if not plan.tid and others == [first] and min(len(plan.items), len(names)) > 2 and words.are_unique(names):
         return Plan("wide", (first,), tuple(rest), on_trial=True)
     levels = [set(rows.sample[name]) for name in plan.items]
     most = min(MAX_LEVELS, len(names) // MIN_ROWS_PER_LEVEL)
     if named_items or len(levels) < MIN_ATTRIBUTES or max(map(len, levels)) > most:
         return None
     # Numbers may be quantities, where `tea=0` would be a false item.
-    if any(words.are_numbers(level - {"?"}) and not words.are_flags(level) for level in levels):
+    if any(any(map(words.NUMBER.fullmatch, level)) and not words.are_flags(level) for level in levels):
         return None
     if plan.tid and not words.are_unique(rows.sample[plan.tid[0]]):
         return None

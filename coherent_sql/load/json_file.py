@@ -20,12 +20,10 @@ MIN_OBJECT_BYTES = 1 << 24  # DuckDB's default
 
 def open_json(runner: DuckDBRunner, file: File, options: ReadOptions) -> Rows:
     file = _without_bom(runner, file)
-    size = max(file.path.stat().st_size + 1, MIN_OBJECT_BYTES)
-    lines = file.suffix in (".jsonl", ".ndjson")
-    values = read_text(
-        file, partial(runner.table, "load/json_values", file=file, size=MIN_OBJECT_BYTES if lines else size)
-    )
-    if values.size == 1 and not lines:
+    # One value may be the whole file, and DuckDB sets memory aside for the largest that it allows.
+    size = max(0 if file.suffix in (".jsonl", ".ndjson") else file.path.stat().st_size + 1, MIN_OBJECT_BYTES)
+    values = read_text(file, partial(runner.table, "load/json_values", file=file, size=size))
+    if values.size == 1:
         values = _records(runner, file, values)
     if values.empty:
         raise InputError(f"{file.name} has no records.")
@@ -40,9 +38,13 @@ def open_json(runner: DuckDBRunner, file: File, options: ReadOptions) -> Rows:
     names = column_names([key for key, *_ in fields])
     columns = [
         (name, _pointer(key), is_list, _item_field(inner))
-        for name, (key, is_list, inner) in zip(names, fields, strict=True)
+        for name, (key, is_list, inner, _) in zip(names, fields, strict=True)
     ]
-    return Rows(runner, "JSON", runner.table("load/json_columns", values=values, columns=columns))
+    rows = Rows(runner, "JSON", runner.table("load/json_columns", values=values, columns=columns))
+    for name, (_, _, inner, is_object) in zip(names, fields, strict=True):
+        if is_object or (inner and not _item_field(inner)):
+            rows.columns[name] = "MAP"  # so that it is refused as an id or an item
+    return rows
 
 
 def _without_bom(runner: DuckDBRunner, file: File) -> File:
@@ -56,21 +58,20 @@ def _without_bom(runner: DuckDBRunner, file: File) -> File:
 
 
 def _records(runner: DuckDBRunner, file: File, document: Table) -> Table:
-    """The records of a single document: a list, a list inside a wrapper, or an object of id: basket."""
+    """The records of a single document: a list, bare or wrapped, an object of columns, or one of id: basket."""
     members = runner.rows("load/json_members", document=document)
     if not members:
         return runner.table("load/json_elements", document=document, pointer="")
+    keys, kinds = [key for key, *_ in members], {kind for _, kind, _ in members}
     nested = [key for key, kind, inner in members if kind == "ARRAY" and inner in ("OBJECT", "ARRAY")]
-    if len(nested) == 1:
-        return runner.table("load/json_elements", document=document, pointer=_pointer(nested[0]))
-    keys = [key for key, *_ in members]
+    if len(nested) > 1 or (nested and "columns" in keys):
+        raise InputError(f"Cannot tell which of {listed(keys)} in {file.name} holds the records. Save only those.")
     if nested:
-        raise InputError(f"{file.name} holds several lists of records ({listed(nested)}). Keep only one.")
-    if {kind for _, kind, _ in members} != {"ARRAY"}:
-        return document
-    by_column = words.key_columns(keys) and words.item_columns(keys)
-    columns = [(key, _pointer(key)) for key in keys] if by_column else None
-    return runner.table("load/json_entries", document=document, columns=columns)
+        return runner.table("load/json_elements", document=document, pointer=_pointer(nested[0]))
+    if kinds in ({"ARRAY"}, {"OBJECT"}) and words.key_columns(keys) and words.item_columns(keys):
+        columns, each = [(key, _pointer(key)) for key in keys], "$[*]" if "ARRAY" in kinds else "$.*"
+        return runner.table("load/json_entries", document=document, columns=columns, each=each)
+    return runner.table("load/json_entries", document=document, columns=None) if kinds == {"ARRAY"} else document
 
 
 def _arrays(runner: DuckDBRunner, file: File, values: Table, options: ReadOptions) -> Rows:

@@ -12,6 +12,7 @@ from coherent_sql.load.names import column_named, listed, matching
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, ReadOptions
 from coherent_sql.load.rows import Rows, describe, is_list
 
+MAX_SPANNING = 0.02  # a few real baskets run past midnight
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
 
@@ -24,21 +25,21 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
         if spec and plan.layout == "long" and (column := matching(spec, rows.columns))
     }
     by = options.by and column_named(options.by, rows.columns, "--by")
-    needed = [*plan.tid, *plan.items, *own.values(), *([by] if by else [])]
+    _check_flat(rows, plan)
+    needed = [*plan.tid, *plan.items, *plan.scopes, *own.values(), *([by] if by else [])]
     if len(plan.items) > 1:
         rows.require_all_columns()
     table = _kept_rows(rows, plan, needed, options.where)
     chosen = ReadOptions(tid=plan.tid, item_column=plan.items[0], by=by)
     if plan.layout == "long":
         chosen = replace(chosen, roll_up=own.get(options.roll_up or ""))
-        if is_list(rows.columns[plan.items[0]]) or rows.columns[plan.items[0]].startswith(("STRUCT", "MAP")):
-            raise InputError(f"Column {plan.items[0]!r} holds nested values. Give another --item-column.")
+        _check_key(rows, table, plan)
         lines = long_lines(runner, table, rows.columns, chosen)
     else:
         lines = _spread(rows, table, plan, by)
     loaded = Loaded(
         lines,
-        _description(rows, plan, table.size, options),
+        " ".join(_description(rows, plan, table.size, options).split()),
         Origin(runner.sql.ident(DEFAULT_TABLE), "tid", _tid_type(rows, plan), "item", "VARCHAR"),
         {why: count for why, count in rows.skipped.items() if count},
         escaped=rows.escaped,
@@ -56,6 +57,29 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
         item, label = (typed(name, rows.columns, "--names") for name in (key, own[options.names]))
         return replace(loaded, labels=runner.table("load/labels", table=table, item=item, label=label))
     return lookups.labelled(loaded, options.names, key) if options.names else loaded
+
+
+def _check_flat(rows: Rows, plan: Plan) -> None:
+    for name in (*plan.tid, *plan.items):
+        sql_type = rows.columns[name]
+        basket = is_list(sql_type) and plan.layout == "baskets" and plan.items == (name,)
+        if not basket and (is_list(sql_type) or sql_type.startswith(("STRUCT", "MAP"))):
+            raise InputError(
+                f"Column {name!r} holds nested values, which are neither ids nor items. "
+                "Choose columns with --tid, --item-column or --ignore."
+            )
+
+
+def _check_key(rows: Rows, table: Table, plan: Plan) -> None:
+    """Receipt numbers that start again in each shop, or on each day, would merge baskets."""
+    for scope in plan.scopes:
+        spanning, total = rows.runner.rows("load/spanning_keys", table=table, key=plan.tid[0], scope=scope)[0]
+        if spanning > total * MAX_SPANNING:
+            raise InputError(
+                f"{spanning:,} of {total:,} values of {plan.tid[0]!r} occur with more than one {scope!r}.\n"
+                f"Give --tid {scope!r} --tid {plan.tid[0]!r} if those are different baskets, "
+                f"or --tid {plan.tid[0]!r} if not."
+            )
 
 
 def _kept_rows(rows: Rows, plan: Plan, needed: list[str], where: str | None) -> Table:
@@ -131,6 +155,6 @@ def _description(rows: Rows, plan: Plan, size: int | None, options: ReadOptions)
         items += f" split at {SEPARATORS[plan.separator]}"
     unused = [name for name in rows.columns if name not in {*plan.tid, *plan.items, options.by}]
     return (
-        f"{plan.layout} {rows.kind}{'' if size is None else f' of {size:,} rows'}: "
+        f"{plan.layout} {rows.kind}{'' if size is None else f' of {size:,} row' + 's' * (size != 1)}: "
         f"basket = {basket or 'row'}, items = {items}{rolled}" + (f"; not used: {listed(unused)}" if unused else "")
     )

@@ -49,8 +49,9 @@ class TextRows(Rows):
         if shape.header is None:
             names = column_names([*shape.lead, "items"])
             # One cell that holds the whole basket is split later, like a list in any other table.
+            marks = "[,;| ]" if shape.lead else "[,;|]"
             packed = all(width(row) <= len(names) for row in self.body) and any(
-                re.search("[,;|]", cell) for row in self.body for cell in row[len(names) - 1 :]
+                re.search(marks, cell) for row in self.body for cell in row[len(names) - 1 :]
             )
             self.ragged = not packed
         else:

@@ -21,6 +21,7 @@ ITEM_TIERS = (
     re.compile(f"{_ITEM}?(description|desc)"),
 )
 PLURAL = re.compile(f"{_ITEM}(s|names|list|set)|goods|baskets?|transactions")
+SCOPE = re.compile(f"(store|shop|branch|outlet|till|register|terminal){_ID}?|date|day")
 INDEX = re.compile(r"column1|unnamed0|index|indexlevel0|row(id|no|number)?")
 SLOT = re.compile(rf"(?P<stem>{_ITEM}|sku|v|col|)(?P<number>\d*)")
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
@@ -52,7 +53,7 @@ def item_field(fields: Sequence[str]) -> str | None:
 def slot_columns(columns: Sequence[str]) -> list[str]:
     """Item 1, Item 2, ...: places in a basket, where the column means nothing."""
     slots = {column: found for column in columns if (found := SLOT.fullmatch(plain(column)))}
-    numbers = [int(found["number"]) for found in slots.values() if found["number"]]
+    numbers = sorted(int(found["number"]) for found in slots.values() if found["number"])
     if not numbers or numbers[0] > 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
         return []
     # Where a header repeats `item`, the first has no number.

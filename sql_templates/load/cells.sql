@@ -1,7 +1,7 @@
 -- The chosen columns of a text file: from `records`, or else through DuckDB's fast and strict reader.
 -- In: text (a load.text.TextRows), records, names, key, totals, keep_blank.
 -- Out: the columns, cs_skip (why it is no data).
-{% from "macros.sql" import trimmed %}
+{% from "load/macros.sql" import tidy %}
 {% set all = text.columns | list %}
 {% set header = text.shape.header if text.shape.headed else none %}
 WITH source AS (
@@ -26,7 +26,7 @@ WITH source AS (
 SELECT
 {% for name in names %}
     {% set cell = "c%d" % (all.index(name) + 1) %}
-    {{ trimmed(cell) if name in key else cell }} AS {{ name | ident }},
+    {{ tidy(cell) if name in key else cell }} AS {{ name | ident }},
 {% endfor %}
     CAST(CASE
         WHEN blank{{ " AND coalesce(size, 1) = 1" if keep_blank }} THEN 1
@@ -39,11 +39,11 @@ SELECT
     {% if text.keyed_by_first %}
         {# A release may hold any tid, but none of its lines lacks the comma. #}
         {% if all == ["tid", "item"] %}
-        WHEN size = 1 AND regexp_matches(trim(c1), '^#| ') THEN 3
+        WHEN size = 1 AND regexp_matches(trim(c1), '^#| |^\D+$') THEN 3
         {% else %}
         WHEN c1 IN ({{ totals | map("literal") | join(", ") }}) THEN 3
         WHEN coalesce({% for name in all[1:] %}c{{ loop.index + 1 }}{{ ", " if not loop.last }}{% endfor %}) IS NULL
-            AND regexp_matches(trim(c1), '^#| ') THEN 3
+            AND regexp_matches(trim(c1), '^#| |^\D+$') THEN 3
         {% endif %}
     {% endif %}
 {% endif %}

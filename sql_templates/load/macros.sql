@@ -1,4 +1,4 @@
-{# Expressions shared by the readers. The first four are portable; the rest are for DuckDB alone. #}
+{# Expressions shared by the readers. Those down to `grp` are portable; the rest are for DuckDB alone. #}
 {% from "macros.sql" import trimmed %}
 
 {# A value as it is stored, but free of ENUM and NOCASE, and with 42.0 as 42. #}
@@ -14,10 +14,17 @@ CASE WHEN isnan({{ value }}) THEN NULL
 {%- endif %}
 {%- endmacro %}
 
+{# `trimmed`, at a seventh of the cost when both ends are visible ASCII, as an id's nearly always are. #}
+{% macro tidy(value) -%}
+{% set exact = sql.exact_text(value) %}
+CASE WHEN {{ exact }} BETWEEN '!' AND '~' AND right({{ exact }}, 1) BETWEEN '!' AND '~' THEN {{ exact }}
+    ELSE {{ trimmed(value) }} END
+{%- endmacro %}
+
 {# A column as trimmed text, NULL when blank. #}
 {% macro text(column) -%}
 {% if column.kind == "other" -%}
-{{ trimmed(column.name | ident) }}
+{{ tidy(column.name | ident) }}
 {%- else -%}
 {{ sql.cast(stored(column.name | ident, column.kind), "text") }}
 {%- endif %}
@@ -43,11 +50,11 @@ CASE WHEN isnan({{ value }}) THEN NULL
 [{% for column in columns %}CAST({{ stored(column.name | ident, column.kind) }} AS VARCHAR){{ ", " if not loop.last }}{% endfor %}]
 {%- endmacro %}
 
-{# A table function of (text, line). A blank line is NULL. #}
+{# A table function of (text, line). A blank line is NULL. An empty delimiter would cut a line at NUL. #}
 {% macro file_lines(file) -%}
 read_csv(
     {{ file.pattern | literal }}, columns = {'text': 'VARCHAR'}, auto_detect = false, header = false,
-    delim = '', quote = '', escape = '', comment = '', strict_mode = false, compression = 'none',
+    delim = e'\x1c\x1d\x1e\x1f', quote = '', escape = '', comment = '', strict_mode = false, compression = 'none',
     hive_partitioning = false, max_line_size = 16000000, buffer_size = 16000000
 ) WITH ORDINALITY AS file (text, line)
 {%- endmacro %}

@@ -159,6 +159,7 @@ EXACT = {
     "long json": file("d.json", lambda b: json.dumps(records(b), indent=1)),
     "long json lines": file("d.jsonl", lambda b: "\n".join(map(json.dumps, records(b)))),
     "long json columns": file("d.json", lambda b: json.dumps(arrow(long(b)).to_pydict())),
+    "long json by pandas": file("d.json", lambda b: arrow(long(b)).to_pandas().to_json()),
     "long xlsx": file("d.xlsx", lambda b: workbook(Sales=long(b))),
     "long database": database(long),
     "long glob": glob,

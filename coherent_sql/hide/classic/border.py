@@ -1,7 +1,9 @@
 """The innocent itemsets and rules that removals put at risk."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import NamedTuple
 
 from coherent_sql.counting.encode import Encoded
@@ -13,6 +15,8 @@ from coherent_sql.hide.goal import Goal
 
 MOST_ITEMSETS = 20_000
 MOST_RULES = 40_000
+SPARE = 10
+NEAR_MISS = Fraction(3, 4)  # of the confidence: how far down to look when there are too many splits to list
 ITEMSET_WEIGHT = 2**-10  # beside a rule's 1: among plans that harm as many rules, spare the itemsets
 
 
@@ -32,6 +36,8 @@ def border(data: Encoded, goal: Goal, most_removed: Mapping[int, int], with_rule
     with runner.scope():
         max_size = goal.policy.max_size
         frequent = lattice(data, frequent_itemsets(data, floor, max_size), max_size)
+        if with_rules:  # a plan may also remove more than hiding needs, to prop up a confidence
+            most_removed = {item: 2 * baskets + SPARE for item, baskets in most_removed.items()}
         hidden = [*goal.itemsets, *((item,) for item in goal.items)]
         reach = runner.table(
             "hide/classic/reach",
@@ -39,11 +45,13 @@ def border(data: Encoded, goal: Goal, most_removed: Mapping[int, int], with_rule
             cuts=runner.values("cuts", {"i": "int", "most": "bigint"}, most_removed.items()),
             secrets=Itemsets.of(data, {*hidden, *(tuple(sorted(x + y)) for x, y in goal.rules)}).table,
         )
+        # A left side stays frequent under a new rule, which bounds how far a confidence can rise.
+        rise = Fraction(floor.count, floor.count + sum(most_removed.values()))
+        crowded = (reach.size or 0) > MOST_ITEMSETS and rise < NEAR_MISS
+        lowest = Fraction(math.floor(confidence * (NEAR_MISS if crowded else rise) * 1000), 1000)
         risks, rules = None, []
         if with_rules:
             touched = runner.query("hide/classic/touched", reach=reach, hidden=Itemsets.of(data, hidden))
-            # A left side stays frequent under a new rule, which bounds how far a confidence can rise.
-            lowest = confidence * floor.count / (floor.count + sum(most_removed.values()))
             splits = frequent.splits(lowest, touched)
             risks = runner.table("hide/classic/rule_risks", splits=splits, reach=reach, confidence=confidence)
             rules = runner.rows("hide/classic/border_rules", risks=risks, reach=reach, most=MOST_RULES)
@@ -59,5 +67,5 @@ def border(data: Encoded, goal: Goal, most_removed: Mapping[int, int], with_rule
         claim._replace(weight=n_rules - apart[claim.pattern.whole] + ITEMSET_WEIGHT)
         for claim, (_, _, n_rules) in zip(itemset_claims, itemsets, strict=True)
     ]
-    complete = len(itemsets) < MOST_ITEMSETS and len(rules) < MOST_RULES
+    complete = not crowded and len(itemsets) < MOST_ITEMSETS and len(rules) < MOST_RULES
     return Border(itemset_claims, carriers + rule_claims if with_rules else [], complete)

@@ -12,7 +12,7 @@ from coherent_sql.hide.classic.secrets import Claim
 from coherent_sql.hide.goal import Items
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 
 
 def ints(values: Any) -> Ints:
@@ -118,7 +118,7 @@ GRAIN = 2.0**28
 
 def fixed(values: Floats) -> Ints:
     """As whole numbers of grains, whose sums do not depend on the order that a processor adds them in."""
-    return np.rint(values * GRAIN).astype(np.int64)
+    return ints(np.rint(values * GRAIN))
 
 
 def exact_sum(values: Floats) -> float:

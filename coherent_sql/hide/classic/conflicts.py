@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from coherent_sql.errors import CannotHideError, OptionError
 from coherent_sql.hide.classic.secrets import Pattern
-from coherent_sql.hide.goal import Goal
+from coherent_sql.hide.goal import Goal, Items
 
 
 def check(goal: Goal, exposed: Sequence[Pattern], kept: Sequence[Pattern]) -> None:
@@ -13,7 +13,7 @@ def check(goal: Goal, exposed: Sequence[Pattern], kept: Sequence[Pattern]) -> No
         if not pattern.holds(goal):
             raise OptionError(f"--keep {_show(goal, pattern)} does not hold now, so it cannot be kept.")
         whole = set(pattern.whole)
-        secrets = [f"the itemset {goal.show(items)}" for items in goal.itemsets if whole.issuperset(items)]
+        secrets = [f"the itemset {_names(goal, items)}" for items in goal.itemsets if whole.issuperset(items)]
         secrets += [f"the item {goal.show([item])}" for item in goal.items if pattern.right and item in whole]
         secrets += ["that very rule"] * ((pattern.left, pattern.right) in goal.rules)
         if secrets:
@@ -27,18 +27,18 @@ def check(goal: Goal, exposed: Sequence[Pattern], kept: Sequence[Pattern]) -> No
             )
 
 
-def unkept(goal: Goal, lost: Sequence[Pattern], proven: bool) -> CannotHideError:
+def unkept(goal: Goal, lost: Sequence[Pattern], *, proven: bool) -> CannotHideError:
     kept = " and ".join(f"--keep {_show(goal, pattern)}" for pattern in lost)
     plan = "No plan can hide" if proven else "No plan was found that hides"
     return CannotHideError(f"{plan} the secrets and meet{'' if proven else 's'} {kept}. {_ways_out(goal)}")
 
 
-def overspent(goal: Goal, least: int, found: int | None) -> CannotHideError:
+def overspent(goal: Goal, least: int) -> CannotHideError:
     budget = goal.policy.max_edits or 0
-    needs = f"Hiding takes at least {least:,} edits"
+    cause = f"Hiding takes at least {least:,} edits, over --max-edits {budget:,}."
     if least <= budget:
-        needs = f"The smallest plan found takes {found:,} edits or more"
-    return CannotHideError(f"{needs}, over --max-edits {budget:,}. {_ways_out(goal)}")
+        cause = f"No plan was found within --max-edits {budget:,}; the lower bound is {least:,}."
+    return CannotHideError(f"{cause} {_ways_out(goal)}")
 
 
 def _ways_out(goal: Goal) -> str:
@@ -52,5 +52,9 @@ def _ways_out(goal: Goal) -> str:
     return ", or ".join(way for way, open_ in ways.items() if open_).capitalize() + "."
 
 
+def _names(goal: Goal, items: Items) -> str:
+    return goal.show(sorted(items, key=goal.names.__getitem__))
+
+
 def _show(goal: Goal, pattern: Pattern) -> str:
-    return " => ".join(goal.show(side) for side in (pattern.left, pattern.right) if side)
+    return " => ".join(_names(goal, side) for side in (pattern.left, pattern.right) if side)

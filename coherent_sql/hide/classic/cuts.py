@@ -1,12 +1,14 @@
 """The choices open to a plan. A cut removes a set of items from a basket of one group."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from operator import and_, or_
 
 import numpy as np
+from numpy.typing import NDArray
 
 from coherent_sql.hide.classic.claims import Floats, Ints, fixed, ints
 from coherent_sql.hide.goal import Items
@@ -18,6 +20,11 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     """The ranges laid end to end."""
     ends = np.cumsum(lengths)
     return ints(np.repeat(starts - ends + lengths, lengths) + np.arange(lengths.sum()))
+
+
+def first_baskets(held: Ints, baskets: int) -> Ints:
+    """How many each lot gives when so many baskets are taken from the front."""
+    return ints(np.clip(baskets - np.cumsum(held) + held, 0, held))
 
 
 def bitmap(places: Ints | Sequence[int]) -> int:
@@ -70,6 +77,12 @@ class Hits:
 
     def only(self, cuts: Ints) -> "Hits":
         return self.packed(self.itemsets[ranges(self.starts[cuts], self.lengths[cuts])], self.lengths[cuts])
+
+    def among(self, wanted: NDArray[np.bool_]) -> Iterator[Items]:
+        """For each cut, those of its itemsets that are wanted."""
+        entries = np.flatnonzero(wanted[self.itemsets])
+        itemsets, starts = self.itemsets[entries].tolist(), np.searchsorted(entries, self.starts).tolist()
+        return (tuple(itemsets[start:stop]) for start, stop in pairwise([*starts, len(entries)]))
 
     def totals(self, values: Floats) -> Ints:
         """For each cut, the sum of its itemsets' values, in grains."""

@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from coherent_sql.hide.classic.claims import Claims, Ints, ints
+from coherent_sql.hide.classic.cuts import first_baskets
 from coherent_sql.hide.classic.problem import Problem
+from coherent_sql.hide.goal import Items
 from coherent_sql.hide.solver import Program
 
 MOST_TERMS = 20_000  # over all the programs of one call
@@ -15,6 +17,7 @@ MOST_CLAIMS = 120
 NODES = 100
 TOLERANCE = 1e-4
 
+Choice = tuple[Items, int]  # the itemsets hit, and the edits
 Objective = Literal["edits", "damage"]
 
 
@@ -48,10 +51,13 @@ def minimise(problem: Problem, objective: Objective, plan: Ints | None) -> Outco
         score = None if plan is None else problem.score(plan)
         best = math.inf if score is None else getattr(score, objective)
         watched = border.only(ints(np.flatnonzero(active)))
-        model = _Model(problem, watched)
-        terms += model.terms
-        if bound > best - step + TOLERANCE or terms > MOST_TERMS or model.n_claims > MOST_CLAIMS:
+        claims = len(problem.secrets) + len(problem.kept) + len(watched)
+        if bound > best - step + TOLERANCE or claims > MOST_CLAIMS:
             return Outcome(plan, min(bound, best))
+        model = _Model(problem, watched)
+        terms += model.terms + len(problem.group) // 10
+        if terms > MOST_TERMS:
+            return Outcome(plan, bound)
         costs = model.build()
         if score:
             model.program.require(costs[objective], most=best - step)
@@ -71,33 +77,49 @@ def minimise(problem: Problem, objective: Objective, plan: Ints | None) -> Outco
 
 
 class _Model:
-    """A variable for each cut, one for each itemset's loss, and a switch for each claim that may break."""
+    """A variable for each choice, one for each itemset's loss, and a switch for each claim that may break.
+
+    These few claims tell few cuts apart. So a *choice* stands for the smallest of a group's cuts that hit
+    the same of their itemsets, and groups that offer the same choices are pooled.
+    """
 
     def __init__(self, problem: Problem, border: Claims) -> None:
         self.problem, self.border, self.program = problem, border, Program()
-        claims = (problem.secrets, problem.kept, border)
-        self.needed = np.zeros(len(problem.counts), bool)
-        self.needed[np.concatenate([side for some in claims for side in (some.whole, some.left)])] = True
-        self.entries = np.flatnonzero(self.needed[problem.hits.itemsets])
-        self.terms, self.n_claims = len(self.entries) + len(problem.group), sum(map(len, claims))
+        needed = np.zeros(len(problem.counts), bool)
+        for claims in (problem.secrets, problem.kept, border):
+            needed[claims.whole] = needed[claims.left] = True
+        self.needed: list[int] = np.flatnonzero(needed).tolist()
+        offers: list[dict[Items, tuple[int, int]]] = [{} for _ in problem.sizes]
+        cuts = zip(problem.group.tolist(), problem.edits.tolist(), problem.hits.among(needed), strict=True)
+        for cut, (group, edits, hit) in enumerate(cuts):
+            offers[group][hit] = min(offers[group].get(hit, (edits, cut)), (edits, cut))
+        self.offers = offers
+        self.pools: dict[tuple[Choice, ...], list[int]] = {}
+        for group, offer in enumerate(offers):
+            choices = tuple(sorted((hit, edits) for hit, (edits, _) in offer.items()))
+            self.pools.setdefault(choices, []).append(group)
+        self.terms = sum(len(hit) + 2 for choices in self.pools for hit, _ in choices)
         self.loss: dict[int, int] = {}
-        self.reach: dict[int, int] = {}
+        self.reach = dict.fromkeys(self.needed, 0)
 
     def build(self) -> dict[Objective, dict[int, float]]:
         problem, program = self.problem, self.program
-        groups: list[dict[int, float]] = [{} for _ in problem.sizes]
-        for group in problem.group.tolist():
-            groups[group][program.variable(int(problem.sizes[group]))] = 1
-        for cuts, size in zip(groups, problem.sizes.tolist(), strict=True):
-            program.require(cuts, least=size, most=size)
-        owners = np.searchsorted(problem.hits.starts, self.entries, side="right") - 1
-        for itemset in np.flatnonzero(self.needed).tolist():
-            hitting = owners[problem.hits.itemsets[self.entries] == itemset]
-            self.reach[itemset] = int(problem.sizes[np.unique(problem.group[hitting])].sum())
+        edits: dict[int, float] = {}
+        hitting: dict[int, dict[int, float]] = {itemset: {} for itemset in self.needed}
+        for choices, groups in self.pools.items():
+            size = int(problem.sizes[groups].sum())
+            variables = [program.variable(size) for _ in choices]
+            program.require(dict.fromkeys(variables, 1), least=size, most=size)
+            for variable, (hit, n_edits) in zip(variables, choices, strict=True):
+                edits[variable] = n_edits
+                for itemset in hit:
+                    hitting[itemset][variable] = 1
+            for itemset in {itemset for hit, _ in choices for itemset in hit}:
+                self.reach[itemset] += size
+        for itemset, terms in hitting.items():
             self.loss[itemset] = program.variable(self.reach[itemset])
-            program.require(dict.fromkeys(hitting.tolist(), 1) | {self.loss[itemset]: -1}, least=0, most=0)
+            program.require(terms | {self.loss[itemset]: -1}, least=0, most=0)
 
-        edits = {cut: float(size) for cut, size in enumerate(problem.edits.tolist()) if size}
         if problem.budget is not None:
             program.require(edits, most=problem.budget)
         for claims in (problem.secrets, problem.kept):
@@ -109,7 +131,14 @@ class _Model:
         return {"edits": edits, "damage": damage}
 
     def plan(self, values: list[float]) -> Ints:
-        return ints(np.rint(values[: len(self.problem.group)]))
+        """Deal each pool's choices out to its groups."""
+        plan, spare, amounts = 0 * self.problem.group, self.problem.sizes.copy(), iter(values)
+        for choices, groups in self.pools.items():
+            for hit, _ in choices:
+                taken = first_baskets(spare[groups], round(next(amounts)))
+                plan[[self.offers[group][hit][1] for group in groups]] += taken
+                spare[groups] -= taken
+        return plan
 
     def _require(self, claims: Claims, claim: int, excuse: int) -> None:
         """A pattern holds while each of its measures of loss stays within what it has to spare."""

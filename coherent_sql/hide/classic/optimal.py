@@ -64,28 +64,30 @@ class Rounds:
         secrets.sort(key=lambda claim: -claim.gap(goal))
         kept = [Claim(pattern, True, floor) for pattern in counted(data, goal.keep_itemsets, goal.keep_rules)]
         if lost := [claim.pattern for claim in kept if claim.gap(goal) <= 0]:
-            raise conflicts.unkept(goal, lost, False)
+            raise conflicts.unkept(goal, lost, proven=False)
         if not secrets or secrets[0].gap(goal) <= 0:
             return None
         if not self.spent:
             self.least_size = fewest_edits(secrets, goal)
         if goal.policy.max_edits is not None and self.least_size > goal.policy.max_edits:
-            raise conflicts.overspent(goal, self.least_size, None)
+            raise conflicts.overspent(goal, self.least_size)
 
         best = self._attempt(data, secrets, kept, widely=False)
-        narrow, stuck = goal.items or goal.keep_rules, not best.solved.score.allowed
-        if narrow and (stuck or (goal.items and len(secrets) <= FEW_SECRETS)):
+        stuck = not best.solved.score.allowed
+        if (goal.items and len(secrets) <= FEW_SECRETS) or (stuck and (goal.items or goal.keep_rules)):
             other = self._attempt(data, secrets, kept, widely=True)
             if (stuck or other.watched_all) and other.solved.score <= best.solved.score:
                 best = other
         score = best.solved.score
+        if self.impossible:
+            raise conflicts.unkept(goal, [claim.pattern for claim in kept], proven=True)
         if score.unkept:
             slack = best.problem.kept.slack(best.problem.counts_after(best.solved.plan))
             lost = [claim.pattern for claim, spare in zip(kept, slack, strict=True) if spare < 0]
-            raise conflicts.unkept(goal, [c.pattern for c in kept] if self.impossible else lost, self.impossible)
-        self.spent += score.edits
+            raise conflicts.unkept(goal, lost, proven=False)
         if score.overspent:
-            raise conflicts.overspent(goal, self.least_size, self.spent)
+            raise conflicts.overspent(goal, self.least_size)
+        self.spent += score.edits
         return best.groups.edits(best.problem.runs(best.solved.plan), goal.random.getrandbits(32))
 
     def _attempt(self, data: Encoded, secrets: list[Claim], kept: list[Claim], *, widely: bool) -> Attempt:
@@ -97,13 +99,7 @@ class Rounds:
         from coherent_sql.hide.classic.problem import Brief, pose
 
         goal, policy = self.goal, self.goal.policy
-        targets = Counter[Items]()  # the itemsets worth breaking, and in how many baskets at most
-        for claim in secrets:
-            whole = claim.pattern.whole
-            targets[whole] = max(targets[whole], claim.pattern.n_whole - claim.floor + 1)
-        if widely:
-            targets |= Counter({claim.pattern.left: claim.pattern.n_left for claim in kept if claim.pattern.right})
-        targets = +targets
+        targets = _targets(secrets, kept if widely else [])
         most_removed = Counter[int]()
         for items, baskets in targets.items():
             free = [item for item in items if item not in goal.protect]
@@ -123,3 +119,12 @@ class Rounds:
             self.impossible, self.least_damage = solved.least_edits is None, solved.least_damage
             self.least_size = max(self.least_size, solved.least_edits or 0)
         return Attempt(groups, problem, solved, near.complete and len(problem.border) == len(first))
+
+
+def _targets(secrets: list[Claim], propped: list[Claim]) -> Counter[Items]:
+    """The itemsets worth breaking, each with the most baskets that hiding could need it broken in."""
+    targets = Counter({claim.pattern.left: claim.pattern.n_left for claim in propped if claim.pattern.right})
+    for claim in secrets:
+        whole = claim.pattern.whole
+        targets[whole] = max(targets[whole], claim.pattern.n_whole - claim.floor + 1)
+    return +targets

@@ -12,7 +12,7 @@ from coherent_sql.hide.classic.claims import Claims, Ints, ints
 from coherent_sql.hide.classic.problem import Problem, Score
 from coherent_sql.hide.classic.search import first_plan, improve
 
-WORK = 2_000_000_000  # array elements that the local search may visit
+WORK = 3_000_000_000  # array elements that the local search may visit
 WORK_PER_CUT = 1_000_000  # a problem with few choices is searched out sooner
 
 

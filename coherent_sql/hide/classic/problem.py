@@ -41,10 +41,11 @@ class Problem:
     budget: int | None
     counts: Ints  # of each itemset, before any cut
     group: Ints  # of each cut, as are the next four
-    removed: list[Items]
+    kind: Ints  # its place in `kinds`
     edits: Ints
     hits: Hits
     secret_hits: Hits  # the same, for the secrets' itemsets alone
+    kinds: list[Items]  # the sets of items that cuts remove
     sizes: Ints  # of each group
     complete: bool  # no other cut could give fewer edits, higher counts, or a plan where these give none
 
@@ -74,7 +75,7 @@ class Problem:
         return replace(
             self,
             group=self.group[cuts],
-            removed=[self.removed[cut] for cut in cuts.tolist()],
+            kind=self.kind[cuts],
             edits=self.edits[cuts],
             hits=self.hits.only(cuts),
             secret_hits=self.secret_hits.only(cuts),
@@ -87,7 +88,7 @@ class Problem:
             group = int(self.group[cut])
             start = taken.get(group, 0)
             taken[group] = start + int(plan[cut])
-            yield from (Run(group, start, taken[group], item, REMOVE) for item in self.removed[cut])
+            yield from (Run(group, start, taken[group], item, REMOVE) for item in self.kinds[self.kind[cut]])
 
 
 class Brief(NamedTuple):
@@ -111,9 +112,10 @@ def pose(groups: Groups, goal: Goal, brief: Brief) -> tuple[Problem, Claims]:
     per_group = sum(covers.all_of(items).bit_count() for items in counts) // n_groups
     most_cuts = min(MOST_CUTS, 3 * MOST_HITS // (2 * per_group + 1))
     sets, complete = worthwhile(covers, filter(groups.items.issuperset, brief.targets), brief.editable, most_cuts)
-    cuts = [(group, items) for items, cover in sets.items() for group in set_bits(cover).tolist()]
-    cuts = sorted([*cuts, *((group, ()) for group in range(n_groups))])
-    removed = [items for _, items in cuts]
+    kinds = [(), *sets]
+    cuts = [(group, kind) for kind, cover in enumerate(sets.values(), 1) for group in set_bits(cover).tolist()]
+    cuts = sorted([*cuts, *((group, 0) for group in range(n_groups))])
+    removed = [kinds[kind] for _, kind in cuts]
 
     holding, cutting = Covers(groups.contents[group] for group, _ in cuts), Covers(removed)
     hits, n_hits = [], 0
@@ -136,10 +138,11 @@ def pose(groups: Groups, goal: Goal, brief: Brief) -> tuple[Problem, Claims]:
         budget=brief.budget,
         counts=ints([counts[items] for items in places]),
         group=ints([group for group, _ in cuts]),
-        removed=removed,
+        kind=ints([kind for _, kind in cuts]),
         edits=ints(list(map(len, removed))),
         hits=Hits.of(hits, len(cuts)),
         secret_hits=Hits.of(hits[: len(_counts(secrets))], len(cuts)),
+        kinds=kinds,
         sizes=ints(groups.sizes),
         complete=complete,
     )

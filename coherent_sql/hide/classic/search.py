@@ -9,7 +9,7 @@ import random
 import numpy as np
 
 from coherent_sql.hide.classic.claims import GRAIN, Floats, Ints, ints
-from coherent_sql.hide.classic.cuts import ranges
+from coherent_sql.hide.classic.cuts import first_baskets, ranges
 from coherent_sql.hide.classic.problem import Problem, Score
 
 Moves = tuple[Ints, Ints]  # baskets go from these cuts to those, within a group
@@ -17,6 +17,7 @@ Moves = tuple[Ints, Ints]  # baskets go from these cuts to those, within a group
 PENALTY = 1000  # for each basket by which a kept claim or the budget is broken; a border claim weighs 1
 CORE_HITS = 300_000
 EPOCHS = 16
+SWITCHES = 0.1  # the share of shakes that give up one set of items altogether
 STEP_WORK = 60_000  # what a step costs however small its arrays, in array elements
 MOST_STEPS = 3_000  # of one repair; the next round takes over from one that does not finish
 
@@ -26,7 +27,7 @@ class Search:
         self.problem, self.plan, self.counts = problem, plan.copy(), problem.counts_after(plan)
         self.blur, self.fee = blur, fee  # the fee is the strain of one edit
         self.chance = np.random.RandomState(chance.getrandbits(32))  # the one stream that NumPy never changes
-        self.work = 0
+        self.work, self._shunned = 0, np.zeros(len(plan), bool)
         self._choices = np.bincount(problem.group)
         self._bias, self._thrift = np.ones(len(self.counts)), 1  # vary the prices from one try to the next
         # A bit for each secret that a cut breaks. Past 64 they share bits, which only misleads a few steps.
@@ -34,6 +35,7 @@ class Search:
         bits[problem.secrets.whole] = 1 << (problem.secrets.whole & 63)
         hits, self._breaks = problem.secret_hits, np.zeros(len(plan), np.int64)
         np.bitwise_or.at(self._breaks, np.repeat(np.arange(len(plan)), hits.lengths), bits[hits.itemsets])
+        self._broken = hits.totals((bits != 0).astype(np.float64))
 
     def score(self) -> Score:
         return self.problem.score(self.plan, self.counts)
@@ -52,9 +54,11 @@ class Search:
         self._bias = self.chance.uniform(0.6, 1.4, len(self.counts))
         if self.problem.budget is not None:
             self._thrift = 8 ** self.chance.randint(6)
-        self._undo(most)
-        if self.repair():
-            self.descend(max(1, most // 4), patience=2)
+        undone = self._switch() if self.chance.rand() < SWITCHES else self._undo(most)
+        repaired = self.repair()
+        self._shunned[:] = False
+        if repaired:
+            self.descend(max(1, max(most, undone) // 4), patience=2)
             if self.strain() <= strain:
                 return
         self.plan, self.counts = before
@@ -80,12 +84,13 @@ class Search:
             gap = np.maximum(0, np.minimum(by_support, by_confidence))
             if not gap.any():
                 return True
-            baskets = max(1, int(gap.max()) // 3, np.count_nonzero(gap) // 8)
+            baskets = max(1, int(gap.max()) // 3, int(np.count_nonzero(gap)) // 8)
             urgency = np.minimum(1, gap / baskets)
             # Taking the left side too still counts towards the support, and a little towards the confidence.
             setback = np.clip(1 - gap / np.maximum(1, by_support), 0, float(secrets.confidence))
             source, dest = self._moves()
-            onward = self._breaks[source] & ~self._breaks[dest] == 0
+            # Only moves that break more secrets, and all those they broke, or two secrets could trade forever.
+            onward = (self._breaks[source] & ~self._breaks[dest] == 0) & (self._broken[dest] > self._broken[source])
             for off_left in (urgency * setback, 0 * setback):
                 progress = hits.totals(secrets.spread(urgency, off_left, len(self.counts)))
                 gain = progress[dest] - progress[source]
@@ -94,6 +99,7 @@ class Search:
             else:
                 return False
             source, dest, prices = source[useful], dest[useful], self._prices()
+            prices[self._shunned] += int(PENALTY * GRAIN)
             moves = self._cheapest((source, dest), (prices[dest] - prices[source]) / gain[useful], baskets)
             self._move(moves, baskets)
         return False
@@ -127,13 +133,23 @@ class Search:
             if not patience:
                 return
 
-    def _undo(self, most: int) -> None:
+    def _switch(self) -> int:
+        """Restore one set of items everywhere and shun it, since no run of small steps trades it for another."""
+        problem = self.problem
+        used = np.flatnonzero(self.plan * problem.edits)
+        self._shunned = problem.kind == problem.kind[self.chance.choice(used) if len(used) else 0]
+        used = ints(np.flatnonzero(self.plan * self._shunned))
+        baskets = int(self.plan[used].sum())
+        self._move((used, problem.first[problem.group[used]]), baskets)
+        return baskets
+
+    def _undo(self, most: int) -> int:
         """Restore baskets: those that break one claim, or those of one secret, or the dearest."""
         problem, chance = self.problem, self.chance
         baskets, kind = 1 + int(most * chance.rand() * chance.rand()), chance.rand()
         claims = problem.kept if problem.kept.broken(self.counts) else problem.border
         slack = claims.slack(self.counts)
-        focus = np.zeros(len(self.counts))
+        focus: Floats = np.zeros(len(self.counts))
         if kind < 0.5 and len(broken := np.flatnonzero(slack < 0)):
             claim = broken[np.argmin(-slack[broken] * chance.rand(len(broken)) / claims.weight[broken])]
             focus[(claims.whole if claims.sign[claim] > 0 else claims.left)[claim]] = 1
@@ -145,6 +161,7 @@ class Search:
         used = ints(np.flatnonzero(self.plan * problem.edits))
         blame = (problem.hits.only(used).totals(focus) + 1) * chance.rand(len(used))
         self._move(self._cheapest((used, problem.first[problem.group[used]]), -blame, baskets), baskets)
+        return baskets
 
     def _itemset_prices(self) -> Floats:
         prices = self.problem.border.prices(self.counts, self.blur) * self._bias
@@ -175,8 +192,7 @@ class Search:
 
     def _move(self, moves: Moves, baskets: int) -> None:
         source, dest = moves
-        held = self.plan[source]
-        taken = np.clip(baskets - np.cumsum(held) + held, 0, held)
+        taken = first_baskets(self.plan[source], baskets)
         cuts, change = np.concatenate([source, dest]), np.concatenate([-taken, taken])
         np.add.at(self.plan, cuts, change)
         self.counts -= self.problem.hits.losses(cuts, change, len(self.counts))

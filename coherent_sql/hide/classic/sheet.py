@@ -40,16 +40,17 @@ class Sheet:
         self._set(np.flatnonzero(self._holding(pattern.whole)), needed, (item,), False)
 
     def add(self, pattern: Pattern) -> bool:
-        """Complete the left side in baskets without the right, if there are enough to hide the rule."""
+        """Add the left side's secret items to the first baskets that then support it, but not the rule.
+
+        Returns False, with nothing changed, where there are too few such baskets to hide the rule.
+        """
         confidence = self.goal.criterion.confidence
-        lots = np.flatnonzero(~self._holding(pattern.left) & ~self._holding(pattern.right))
-        if not confidence:
+        secret = tuple(item for item in pattern.left if item in self.goal.items)
+        rest = self._holding(tuple(item for item in pattern.left if item not in secret))
+        lots = np.flatnonzero(rest & ~self._holding(secret) & ~self._holding(pattern.right))
+        if pattern.n_whole >= confidence * (pattern.n_left + int(self.size[lots].sum())):
             return False
-        needed = math.floor(pattern.n_whole / confidence) + 1 - pattern.n_left
-        if self.size[lots].sum() < needed:
-            return False
-        present = sum(self.ticks[self.row[item], lots].astype(int) for item in pattern.left)
-        self._set(lots[np.argsort(-present, kind="stable")], needed, pattern.left, True)
+        self._set(lots, math.floor(pattern.n_whole / confidence) + 1 - pattern.n_left, secret, True)
         return True
 
     def runs(self) -> Iterator[Run]:
@@ -61,7 +62,7 @@ class Sheet:
                 yield Run(group, start, start + size, item, ADD if item in now else REMOVE)
 
     def _holding(self, items: Items) -> NDArray[np.bool_]:
-        return np.logical_and.reduce([self.size > 0, *(self.ticks[self.row[item]] for item in items)])
+        return np.asarray(self.ticks[[self.row[item] for item in items]].all(axis=0) & (self.size > 0))
 
     def _set(self, lots: NDArray[np.intp], baskets: int, items: Items, present: bool) -> None:
         """Edit the first `baskets` baskets of the lots."""

@@ -1,6 +1,9 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+
+from coherent_sql.cli.app import run
 
 ROOT = Path(__file__).parent.parent
 
@@ -22,3 +25,15 @@ def bakery():
 @pytest.fixture
 def clothing():
     return ROOT / "fixtures" / "clothing.csv"
+
+
+@pytest.fixture
+def cli(capfd, tmp_path, monkeypatch):
+    """Run a command in a scratch folder, and give its exit code and both streams."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments):
+        code = run([str(argument) for argument in arguments])
+        return SimpleNamespace(code=code, **capfd.readouterr()._asdict())
+
+    return call

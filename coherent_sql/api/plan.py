@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import duckdb
 
@@ -14,14 +14,17 @@ from coherent_sql.api.workspace import Workspace
 from coherent_sql.audit.audit import Side, audit
 from coherent_sql.audit.recount import Recount
 from coherent_sql.errors import CannotHideError, OptionError
-from coherent_sql.hide import release as releases
 from coherent_sql.hide.methods import plan_changes
+from coherent_sql.hide.release import Release
 from coherent_sql.hide.statements import ChangeScript, named
 from coherent_sql.load.names import name_parts
 from coherent_sql.report.files import RELEASE_SUFFIXES, PathLike, check_output, sha256, staged, write_private
 from coherent_sql.report.private import write_report
 from coherent_sql.report.tables import NewTable
 from coherent_sql.syntax import Names
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
 
 
 class Plan:
@@ -33,7 +36,7 @@ class Plan:
         seed = secrets.randbits(63) if policy.seed is None else policy.seed
         changes = plan_changes(data, policy, family, seed)
         self._space, self._inputs = space, space.files + terms.files
-        self._release = release = releases.Release(data, changes, policy, family, seed)
+        self._release = release = Release(data, changes, policy, family, seed)
         before = Side(data, Recount(space.runner, space.loaded.lines, space.spelling))
         self.audit = replace(
             audit(before, Side(release.after, release.recount), policy, family),
@@ -78,7 +81,7 @@ class Plan:
         space = self._space
         target = check_output(path, force=force, sources=self._inputs, suffixes=RELEASE_SUFFIXES)
         with space.runner.scope(), staged(target, force=force) as draft:
-            releases.write_file(space.export(self._release.lines(keep_tids=keep_tids)), draft)
+            space.write_release(self._release.lines(keep_tids=keep_tids), draft)
             written = space.beside(draft, settings(ignore_case=space.spelling.ignore_case))
             self._release.confirm(Recount(space.runner, written.loaded.lines, written.spelling))
             digest = sha256(draft)
@@ -109,6 +112,10 @@ class Plan:
             borrowed.create_table(
                 connection, self._space.export(lines), NewTable(name_parts(name), replace_option=None)
             )
+
+    def to_spark(self, *, keep_tids: bool = False) -> "DataFrame":
+        """The release as a Spark DataFrame, to write in as many parts as it needs."""
+        return self._space.to_spark(self._release.lines(keep_tids=keep_tids))
 
     def apply_to_source(self) -> None:
         """Make the change to the source table itself, all or nothing, on the connection it was read from."""

@@ -15,6 +15,7 @@ from coherent_sql.errors import OptionError
 from coherent_sql.load.arrow import transfer
 from coherent_sql.load.formats import is_database
 from coherent_sql.load.names import name_parts
+from coherent_sql.mine.found import Criterion
 from coherent_sql.mine.levelwise import LevelCounts
 from coherent_sql.mine.nothing import best_item_count, best_rule
 from coherent_sql.mine.search import ItemsetSearch, RuleSearch, mine_itemsets, mine_rules
@@ -27,8 +28,10 @@ if TYPE_CHECKING:
     import pandas
     import polars
     import pyarrow
+    from pyspark.sql import DataFrame
 
 PAGE = 100_000
+NEAR_MISSES = 5
 
 
 class Result(Generic[T]):
@@ -43,16 +46,18 @@ class Result(Generic[T]):
         self._space, self._data, self._table = space, data, table
         self.reading = reading
         self.baskets = data.stats.n_baskets
+        if table.size:  # only an empty result goes back to the baskets, to say why
+            space.runner.drop_all_but(table)
 
     def __len__(self) -> int:
         return self._table.size or 0
 
     def __iter__(self) -> Iterator[T]:
         for start in range(0, len(self), PAGE):
-            yield from self._page(start, PAGE)
+            yield from self._typed(self._export, start, PAGE)
 
     def __getitem__(self, index: int) -> T:
-        return self._page(range(len(self))[index], 1)[0]
+        return self._typed(self._export, range(len(self))[index], 1)[0]
 
     def __repr__(self) -> str:
         return f"<{counted(len(self), self.key[:-1])} in {counted(self.baskets, 'basket')}>"
@@ -68,7 +73,7 @@ class Result(Generic[T]):
         self._space.close()
 
     def head(self, n: int) -> list[T]:
-        return self._page(0, n)
+        return self._typed(self._export, 0, n)
 
     def to_relation(self) -> duckdb.DuckDBPyRelation:
         """On the source's connection if it had one, so that it can be joined to the tables there."""
@@ -83,6 +88,10 @@ class Result(Generic[T]):
 
     def to_arrow(self) -> "pyarrow.Table":
         return self._export.relation().to_arrow_table()
+
+    def to_spark(self) -> "DataFrame":
+        """For a result made on Spark: its rows, which have not left the executors."""
+        return self._space.to_spark(self._table)
 
     def to_table(
         self,
@@ -127,8 +136,13 @@ class Result(Generic[T]):
     def _export(self) -> Export:
         return self._space.export(self._table)
 
-    def _page(self, start: int, n: int) -> list[T]:
-        export = self._export
+    @property
+    def _unexplained(self) -> Encoded:
+        if self:
+            raise OptionError("This result is not empty. For near misses, call mine(near=N).")
+        return self._data
+
+    def _typed(self, export: Export, start: int, n: int) -> list[T]:
         columns = list(export.columns)
         rows = export.runner.rows("report/select", table=export.table, limit=n, offset=start)
         return [typed(self.row_type, dict(zip(columns, row, strict=True))) for row in rows]
@@ -138,9 +152,8 @@ class Rules(Result[Rule]):
     key, marker, row_type = "rules", "antecedent", Rule
 
     def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: RuleSearch) -> None:
-        with space.runner.scope() as keep:
-            mined = mine_rules(data, search, space.loaded.labels)
-            super().__init__(space, data, reading, keep(space.runner.store(mined.query)))
+        mined = mine_rules(data, search, space.loaded.labels)
+        super().__init__(space, data, reading, space.runner.store(mined.query))
         self._search = search
         self.kind, self.sort = search.criterion.kind, search.sort
         self.scope = rules_scope(search)
@@ -148,12 +161,14 @@ class Rules(Result[Rule]):
         self.levels: list[LevelCounts] = mined.levels
         """For the level-wise search: what each level tried and found."""
 
-    def near_misses(self, how_many: int = 5) -> "Rules":
-        """The pairs of the same data that come closest to coherence."""
-        search = self._search
+    def near_misses(self) -> list[Rule]:
+        """For an empty result: the few pairs that come closest to coherence."""
+        search, runner = self._search, self._space.runner
         containing = search.containing or ((search.target,) if len(search.target) == 1 else ())
-        near = RuleSearch(search.criterion.coherent(search.criterion.floor.count), near=how_many, containing=containing)
-        return Rules(self._space, self._data, self.reading, near)
+        near = RuleSearch(Criterion.coherent(search.criterion.floor.count), near=NEAR_MISSES, containing=containing)
+        with runner.scope():
+            table = runner.store(mine_rules(self._unexplained, near, self._space.loaded.labels).query)
+            return self._typed(self._space.export(table), 0, NEAR_MISSES)
 
     def why_empty(self) -> str:
         search = self._search
@@ -168,7 +183,7 @@ class Rules(Result[Rule]):
                 "No rule is coherent: that needs two sides that are bought together more often than either is "
                 "bought without the other. For weaker links, try `classic rules`."
             )
-        count, confidence = best_rule(self._data, search.criterion.floor, search.max_size)
+        count, confidence = best_rule(self._unexplained, search.criterion.floor, search.max_size)
         best = "" if confidence is None else f", and the best confidence at this support is {confidence:.4g}"
         return f"No rule passes. Among all rules, the best count is {count:,} of {self.baskets:,} baskets{best}."
 
@@ -190,13 +205,11 @@ class Itemsets(Result[Itemset]):
     key, marker, row_type, default_table = "itemsets", "items", Itemset, "classic_itemsets"
 
     def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: ItemsetSearch) -> None:
-        with space.runner.scope() as keep:
-            query = mine_itemsets(data, search, space.loaded.labels).query
-            super().__init__(space, data, reading, keep(space.runner.store(query)))
+        super().__init__(space, data, reading, space.runner.store(mine_itemsets(data, search, space.loaded.labels)))
         self.scope = itemsets_scope(search)
 
     def why_empty(self) -> str:
-        best = best_item_count(self._data)
+        best = best_item_count(self._unexplained)
         return f"No itemset passes. Among all items, the best count is {best:,} of {self.baskets:,} baskets."
 
 

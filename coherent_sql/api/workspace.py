@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import duckdb
 
@@ -14,11 +15,15 @@ from coherent_sql.api.options import Settings
 from coherent_sql.counting.encode import Encoded, Spelling, encode
 from coherent_sql.engine.duckdb_backend import DuckDBBackend, DuckDBRunner
 from coherent_sql.engine.runner import AnyRunner, Runner, Table
-from coherent_sql.errors import InputError
-from coherent_sql.load.options import Loaded
+from coherent_sql.errors import InputError, OptionError
+from coherent_sql.load.options import DEFAULT_TABLE, Loaded
 from coherent_sql.load.source import files, read
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.export import Export
+from coherent_sql.report.tables import NewTable
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
 
 log = logging.getLogger("coherent_sql")
 
@@ -63,6 +68,18 @@ class Workspace:
 
     def export(self, table: Table) -> Export:
         return Export(self.local, table)
+
+    def to_spark(self, table: Table) -> "DataFrame":
+        raise OptionError("This result was not made on Spark. Use to_pandas() or to_arrow().")
+
+    def write_release(self, lines: Table, path: Path) -> None:
+        export = self.export(lines)
+        if path.suffix == ".csv":
+            export.csv(path)
+        elif path.suffix == ".parquet":
+            export.parquet(path)
+        else:
+            export.fresh_database(path, NewTable([DEFAULT_TABLE]))
 
     def close(self) -> None:
         self.local.backend.close()
@@ -116,7 +133,7 @@ def workspace(source: object, settings: Settings, *, keep: bool = False) -> Iter
     """With `keep`, a workspace that did not fail stays open, for the result that holds it."""
     options = settings.options
     local = Runner(DuckDBBackend(options.get("memory_limit"), options.get("threads"), options.get("progress")))
-    space = Workspace(source, settings, local)
+    space = _kind(source, settings)(source, settings, local)
     try:
         yield space
     except BaseException:
@@ -124,3 +141,16 @@ def workspace(source: object, settings: Settings, *, keep: bool = False) -> Iter
         raise
     if not keep:
         space.close()
+
+
+def _kind(source: object, settings: Settings) -> type[Workspace]:
+    engine = settings.options.get("engine") or ("spark" if type(source).__module__.startswith("pyspark") else "duckdb")
+    if engine == "duckdb":
+        if settings.options.get("master"):
+            raise OptionError("--master needs --engine spark.")
+        return Workspace
+    try:
+        from coherent_sql.api.spark_workspace import SparkWorkspace
+    except ModuleNotFoundError as error:
+        raise OptionError("--engine spark needs pyspark. Install this package with its `spark` extra.") from error
+    return SparkWorkspace

@@ -36,9 +36,9 @@ class Recount:
         runner = self.runner
         params = {"names": self.names, "wanted": policy.secret_items, "spelling": self.spelling}
         if not runner.live:
-            runner.table("audit/absent", loud=True, **params)
-        elif absent := runner.rows("audit/absent", loud=False, **params):
-            known = [name for (name,) in runner.rows("audit/all_names", names=self.names)]
+            runner.table("counting/absent", loud=True, **params)
+        elif absent := runner.rows("counting/absent", loud=False, **params):
+            known = [name for (name,) in runner.rows("counting/all_names", names=self.names)]
             raise unknown_item(min(absent)[0], known, place)
 
     def verdict(self, policy: Policy, family: Family) -> Table:

@@ -64,7 +64,11 @@ class OutputGroup(Group):
             shown = len(found) if top else SHOWN
             more = f" These are the first {shown}; --format or --out gives all." if len(found) > shown else ""
             if found:
-                rows = rules_table(found, shown) if isinstance(found, Rules) else itemsets_table(found.head(shown))
+                rows = (
+                    rules_table(found.head(shown), found)
+                    if isinstance(found, Rules)
+                    else itemsets_table(found.head(shown))
+                )
                 console.result(rows + "\n")
             console.result(f"{total}.{more}\n{found.scope}")
         else:
@@ -123,8 +127,7 @@ def classic_itemsets(
         output.deliver(found, itemsets.top)
 
 
-def rules_table(found: Rules, shown: int) -> str:
-    rules = found.head(shown)
+def rules_table(rules: Sequence[Rule], found: Rules) -> str:
     arrow = {"coherent": "<=>", "negative": "<=> not", "classic": "=>"}[found.kind]
     measures = ["support", "confidence", "lift"] if found.kind == "classic" else ["scd", "confidence", "lift"]
     extra = [found.sort, *(name for name in ("p_value", "closeness") if getattr(rules[0], name) is not None)]
@@ -158,4 +161,4 @@ def _show_near_misses(found: Rules) -> None:
         console.note("There are too many pairs to list the nearest misses; try --near 5 with a higher --min-count.")
         return
     if near:
-        console.note("\nThe nearest misses; closeness would have to pass 1:\n" + rules_table(near, len(near)))
+        console.note("\nThe nearest misses; closeness would have to pass 1:\n" + rules_table(near, found))

@@ -17,7 +17,9 @@ def item_ids(data: Encoded, names: Iterable[str], place: str = "the data") -> di
     found: dict[str, int] = dict(data.runner.rows("counting/lookup", data=data, wanted=wanted))
     for name in wanted:
         if name not in found:
-            raise unknown_item(name, [row[0] for row in data.runner.rows("counting/all_names", data=data)], place)
+            raise unknown_item(
+                name, [row[0] for row in data.runner.rows("counting/all_names", names=data.items)], place
+            )
     return found
 
 
@@ -30,8 +32,11 @@ def unknown_item(name: str, known: Sequence[str], place: str) -> UnknownItemErro
 
 def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]]) -> Itemsets:
     """The itemsets, in each group that has all their items. It works in a script too."""
+    wanted = [name for names in itemsets for name in names]
     if data.runner.live:
-        item_ids(data, (name for names in itemsets for name in names))
+        item_ids(data, wanted)
+    else:
+        data.runner.table("counting/absent", names=data.items, wanted=wanted, spelling=data.spelling, loud=True)
     table = data.runner.table("counting/named_itemsets", data=data, wanted=wanted_table(data.runner, itemsets))
     return Itemsets(table, tuple(sorted(set(map(len, itemsets)))))
 

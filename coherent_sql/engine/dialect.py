@@ -46,4 +46,4 @@ class Dialect:
         """A SELECT of constant rows. One JSON literal parses far faster than a long VALUES list."""
         records = json.dumps([dict(zip(columns, row, strict=True)) for row in rows], ensure_ascii=False)
         fields = ", ".join(f"{self.ident(name)} {self.types[kind]}" for name, kind in columns.items())
-        return self.records(self.string(records), fields)
+        return self.records(self.string(records), self.records_type(fields))

@@ -46,9 +46,12 @@ class DuckDBDialect(Dialect):
         "has_all": "list_has_all({0}, {1})",
         # Rows
         "row_id": "row_number() OVER ()",  # unique, in no set order
-        "numbered": "SELECT *, row_number() OVER (ORDER BY {2}) - 1 AS {1} FROM {0}",  # 0, 1, 2, ...
+        "small_id": "row_number() OVER ()",  # the same, and below 2^31
+        # Column {1} counts from 0 in the order of the columns {2}, and repeatably by the unique {3} within that.
+        "numbered": "SELECT *, row_number() OVER (ORDER BY {2}, {3}) - 1 AS {1} FROM {0}",
         "fail": "error({0})",
-        "records": "SELECT unnest(CAST({0}::JSON AS STRUCT({1})[]), max_depth := 2)",
+        "records": "SELECT unnest(CAST({0}::JSON AS {1}), max_depth := 2)",
+        "records_type": "STRUCT({0})[]",
         # Statements of a standalone script
         "create_work_table": "CREATE OR REPLACE TEMP TABLE {0} AS\n{1}",
         "drop_work_table": "DROP TABLE IF EXISTS temp.{0}",

@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
 from coherent_sql.audit.recount import Recount
 from coherent_sql.audit.verdict import checks
@@ -11,10 +10,7 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import CannotHideError, OptionError, OutputError
 from coherent_sql.hide.changes import Changes, applied
-from coherent_sql.load.options import DEFAULT_TABLE
 from coherent_sql.policy import Family, Policy
-from coherent_sql.report.export import Export
-from coherent_sql.report.tables import NewTable
 
 NUMBERS = ("INT", "DECIMAL", "DOUBLE", "FLOAT")
 
@@ -75,12 +71,3 @@ class Release:
         """Mixed with the private data, so that guessing a small seed does not undo the shuffle."""
         digest = self.before.runner.rows("hide/digest", data=self.before)
         return hashlib.sha256(f"{self.seed} {digest}".encode()).hexdigest()
-
-
-def write_file(lines: Export, path: Path) -> None:
-    if path.suffix == ".csv":
-        lines.csv(path)
-    elif path.suffix == ".parquet":
-        lines.parquet(path)
-    else:
-        lines.fresh_database(path, NewTable((DEFAULT_TABLE,)))

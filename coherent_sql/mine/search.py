@@ -110,11 +110,11 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
     return Mined(query, levels)
 
 
-def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = None) -> Mined:
+def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = None) -> Table:
     containing = named_itemsets(data, search.containing) if search.containing else None
     found = classic_itemsets(data, search.floor, search.max_size, containing, search.condense)
     sides = data.runner.query("mine/name_sides", data=data, sides=found, labels=labels)
-    return Mined(data.runner.query("mine/itemsets", data=data, sides=sides, top=search.top, labels=labels))
+    return data.runner.query("mine/itemsets", data=data, sides=sides, top=search.top, labels=labels)
 
 
 def _find(data: Encoded, search: RuleSearch) -> tuple[Found, list[LevelCounts]]:

@@ -1,2 +1,2 @@
--- In: data.items. Out: name.
-SELECT DISTINCT name FROM {{ data.items }} ORDER BY name
+-- In: names. Out: name.
+SELECT DISTINCT name FROM {{ names }} ORDER BY name

@@ -2,5 +2,7 @@
 -- In: data.baskets, salt. Out: t, tid.
 WITH mixed AS (
     SELECT t, {{ sql.scramble(salt | literal ~ " || t") }} AS luck FROM {{ data.baskets }} AS b
+), dealt AS (
+    SELECT t, luck, luck % 1024 AS pile FROM mixed
 )
-SELECT t, place + 1 AS tid FROM ({{ sql.numbered("mixed", "place", "luck, t") }}) AS b
+SELECT t, place + 1 AS tid FROM ({{ sql.numbered("dealt", "place", "pile", "luck, t") }}) AS b

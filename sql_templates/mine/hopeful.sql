@@ -7,7 +7,8 @@ FROM {{ nodes }} AS c
 JOIN {{ roots }} AS r ON r.id = c.root
 WHERE {{ promising(confidence, "c.head", "c.n") }}
 {% if tied %}
-    AND {{ sql.at("r.items", 1) }} < {{ sql.at("c.items", 1) }} -- sides of one length meet twice
+    -- Sides of one length meet twice.
+    AND {{ sql.at("r.items", 1) }} < {{ sql.at("c.items", 1) }}
 {% endif %}
 {% if containing %}
     AND {{ contains_any(together("r.items", "c.items"), containing) }}

@@ -6,5 +6,6 @@ SELECT * FROM (
 ) AS r
 WHERE {{ holds(criterion, "n_both", "n_x", "n_y", "n_baskets") }}
 {% if once %}
-    AND (n_x < n_y OR n_x = n_y AND {{ sql.at("x", 1) }} < {{ sql.at("y", 1) }}) -- the commoner side was always a root
+    -- The commoner side was always a root.
+    AND (n_x < n_y OR n_x = n_y AND {{ sql.at("x", 1) }} < {{ sql.at("y", 1) }})
 {% endif %}

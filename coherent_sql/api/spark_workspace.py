@@ -1,0 +1,145 @@
+"""A source on Spark. Baskets stay with the executors; results come to a local DuckDB to be written."""
+
+import os
+import re
+import shutil
+import tempfile
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from pyspark.sql import DataFrame, SparkSession, functions
+
+from coherent_sql.api.options import Settings
+from coherent_sql.api.workspace import Workspace
+from coherent_sql.engine.duckdb_backend import DuckDBRunner
+from coherent_sql.engine.runner import Runner, Table
+from coherent_sql.engine.spark_backend import SparkBackend
+from coherent_sql.errors import InputError, OptionError
+from coherent_sql.load.names import column_named, matching, qualified
+from coherent_sql.load.options import DEFAULT_TABLE, Loaded
+from coherent_sql.load.source import read
+from coherent_sql.load.warehouse import read_in_place
+from coherent_sql.report.export import Export
+
+NO_SCRIPT = "--emit-sql needs DELETE and transactions, which Spark's default catalogue lacks"
+FOR_FILES = ("layout", "ignore", "encoding", "delimiter", "sheet")
+LOCAL_TYPES = {"string": "VARCHAR", "array<string>": "VARCHAR[]"}  # other names are the same in DuckDB
+
+
+class SparkWorkspace(Workspace):
+    def __init__(self, source: object, settings: Settings, local: DuckDBRunner) -> None:
+        super().__init__(source, settings, local)
+        for option in ("memory_limit", "threads"):
+            if settings.options.get(option) is not None:
+                raise OptionError(f"--{option.replace('_', '-')} is for DuckDB. Size Spark with its own settings.")
+        self._spark = SparkBackend(_session(source, settings.options.get("master")), settings.options.get("progress"))
+        self.runner = Runner(self._spark)
+
+    @cached_property
+    def loaded(self) -> Loaded:
+        with self._spark.running("read"):
+            frame = self._frame()
+            return replace(self._staged() if frame is None else self._in_place(frame), origin=NO_SCRIPT)
+
+    def export(self, table: Table) -> Export:
+        frame, rows = self._spark.session.sql(table.select), Path(self.local.backend.folder) / "result.jsonl"
+        with self._spark.running("export"), rows.open("w", encoding="utf-8") as file:
+            for (line,) in frame.select(functions.to_json(functions.struct("*"))).toLocalIterator():
+                file.write(line + "\n")
+        columns = {name: LOCAL_TYPES.get(kind, kind) for name, kind in frame.dtypes}
+        return Export(self.local, self.local.table("report/json_lines", path=str(rows), columns=columns))
+
+    def to_spark(self, table: Table) -> DataFrame:
+        return self._spark.hand_over(self.runner.store(table).sql)
+
+    def write_release(self, lines: Table, path: Path) -> None:
+        """One executor writes the file, so its folder must be one that the executors can reach."""
+        if path.suffix != ".parquet":
+            raise OptionError("On Spark, --out must be a .parquet file: other formats would pass through the driver.")
+        parts = path.with_name("parts")
+        with self._spark.running("write"):
+            self._spark.session.table(self.runner.store(lines).sql).coalesce(1).write.parquet(f"file:{parts}")
+        next(parts.glob("part-*.parquet")).rename(path)
+        shutil.rmtree(parts)
+
+    def close(self) -> None:
+        self._spark.close()
+        super().close()
+
+    def _frame(self) -> DataFrame | None:
+        """The source, if Spark can read it where it is."""
+        source, options, session = self.source, self.settings.read, self._spark.session
+        if isinstance(source, DataFrame):
+            return source
+        if isinstance(source, SparkSession):
+            return session.sql(options.query) if options.query else self._table(options.table or DEFAULT_TABLE)
+        if not isinstance(source, str | os.PathLike) or source == "-":
+            return None
+        name, files = os.fsdecode(source), self.files
+        if "://" in name:
+            return session.read.parquet(name)
+        paths = [Path(name)] if os.path.isdir(name) else files
+        if paths and all(path.is_dir() or path.suffix.lower() == ".parquet" for path in paths):
+            return session.read.parquet(*map(_local_path, paths))
+        return None if paths or re.search(r"[/*]", name) else self._table(name)
+
+    def _table(self, name: str) -> DataFrame:
+        quoted = qualified(self.runner.sql, name)
+        if not self._spark.session.catalog.tableExists(quoted):
+            raise InputError(f"There is no file or Spark table {name!r}.")
+        return self._spark.session.table(quoted)
+
+    def _in_place(self, frame: DataFrame) -> Loaded:
+        options = self.settings.read
+        if given := [name for name in FOR_FILES if getattr(options, name) not in (None, (), "long")]:
+            raise OptionError(f"--{given[0]} cannot work on a Spark table. Name --tid and --item-column instead.")
+        wanted = options.item_column or matching("item", frame.columns) or matching("items", frame.columns) or "item"
+        item = column_named(wanted, frame.columns, "--item-column")
+        if dict(frame.dtypes)[item].startswith("array"):  # a list per basket, as FPGrowth takes
+            table = Table(self._spark.view(frame))
+            numbered = not options.tid and not matching("tid", frame.columns)
+            lines = self.runner.table("load/spark_lists", table=table, item=item, numbered=numbered)
+            frame = self._spark.session.table(lines.sql)
+        table = Table(self._spark.view(frame))
+        return read_in_place(self.runner, table, dict(frame.dtypes), replace(options, item_column=item))
+
+    def _staged(self) -> Loaded:
+        """What only the usual readers can read goes to the executors as Parquet, through this machine's disk."""
+        if not self._spark.session.sparkContext.master.startswith("local"):
+            raise OptionError("With a remote --master, the source must be a Spark table or Parquet files.")
+        loaded = read(self.local, self.source, self.settings.read)
+
+        def stage(table: Table) -> Table:
+            path = Path(tempfile.mkdtemp(dir=self.local.backend.folder)) / "lines.parquet"
+            Export(self.local, table).parquet(path)
+            return Table(self._spark.view(self._spark.session.read.parquet(_local_path(path))), table.size)
+
+        return replace(loaded, lines=stage(loaded.lines), labels=loaded.labels and stage(loaded.labels))
+
+
+def _session(source: object, master: str | None) -> SparkSession:
+    if isinstance(source, DataFrame):
+        return source.sparkSession
+    if isinstance(source, SparkSession):
+        return source
+    if session := SparkSession.getActiveSession():
+        return session
+    builder = SparkSession.builder.appName("coherent-sql").config("spark.log.level", "ERROR")
+    builder = builder.config("spark.ui.showConsoleProgress", "false")
+    if master:
+        builder = builder.master(master)
+    if (master or "").startswith("local"):  # nothing on this machine alone needs an open port
+        loopback = {"spark.driver.bindAddress": "127.0.0.1", "spark.driver.host": "127.0.0.1"}
+        builder = builder.config(map=loopback | {"spark.ui.enabled": "false"})
+    try:
+        return builder.getOrCreate()
+    except Exception as error:  # a missing Java and a bad master fail in unrelated ways
+        raise OptionError(
+            f"Spark did not start. It needs Java 17 and a valid --master: {str(error)[:200]!r}"
+        ) from error
+
+
+def _local_path(path: Path) -> str:
+    """Spark reads every path as a glob."""
+    return "file:" + re.sub(r"[\\*?\[\]{}]", r"\\\g<0>", str(path.absolute()))

@@ -1,0 +1,87 @@
+"""Work tables as checkpointed DataFrames of a Spark session. Only `fetch` brings rows to the driver."""
+
+import secrets
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame, SparkSession
+
+from coherent_sql.engine.dialect import Dialect
+from coherent_sql.engine.runner import Progress, Row
+from coherent_sql.engine.spark_dialect import SparkDialect
+from coherent_sql.errors import EngineError
+
+# A checkpoint has no statistics, so Spark is told which tables are small.
+ONE_TASK_ROWS = 2_000
+BROADCAST_ROWS = 200_000
+
+
+class SparkBackend:
+    depth: int | None = None
+    slice_rows: int | None = None  # Spark partitions an aggregation by itself
+
+    def __init__(self, session: SparkSession, progress: Progress | None = None) -> None:
+        self.session, self._progress = session, progress
+        self.dialect: Dialect = SparkDialect()
+        self.prefix = f"coherent_sql_{secrets.token_hex(4)}_"  # the session may be shared
+        self._views: dict[str, DataFrame | None] = {}  # each with the checkpoint to release, if any
+        self._release_all = weakref.finalize(self, _release, session, self._views, None)
+        self._release_all.atexit = False
+
+    def create(self, step: str, name: str, select: str) -> int:
+        with self.running(step):
+            # A checkpoint cuts the lineage, which would otherwise grow with every level.
+            frame = stored = self.session.sql(select).localCheckpoint(eager=False)
+            self._views[name] = stored
+            size = int(stored.count())
+            if size <= ONE_TASK_ROWS:
+                frame = frame.coalesce(1)
+            elif size <= BROADCAST_ROWS:
+                frame = frame.hint("broadcast")
+            frame.createTempView(name)
+        return size
+
+    def fetch(self, step: str, select: str) -> list[Row]:
+        with self.running(step):
+            return [tuple(row) for row in self.session.sql(select).collect()]
+
+    def drop(self, names: Sequence[str]) -> None:
+        _release(self.session, self._views, names)
+
+    def close(self) -> None:
+        self._release_all()
+
+    def view(self, frame: DataFrame) -> str:
+        """A name by which SQL can read a DataFrame."""
+        name = f"{self.prefix}source_{secrets.token_hex(4)}"
+        frame.createTempView(name)
+        self._views[name] = None
+        return name
+
+    def hand_over(self, name: str) -> DataFrame:
+        """A work table for the caller to keep. Spark frees it when they let go of it."""
+        self._views[name] = None
+        return self.session.table(name)
+
+    @contextmanager
+    def running(self, step: str) -> Iterator[None]:
+        if self._progress:
+            self._progress(step, None)
+        try:
+            yield
+        except (PySparkException, Py4JError) as error:
+            cause = str(getattr(error, "java_exception", error)).strip().partition("\n")[0]
+            raise EngineError(f"Step {step} failed on Spark: {cause[:400]}") from error
+
+
+def _release(session: SparkSession, views: dict[str, DataFrame | None], names: Sequence[str] | None) -> None:
+    if session.sparkContext._jsc is None:  # the session has stopped, and taken everything with it
+        return
+    for name in list(views if names is None else names):
+        session.catalog.dropTempView(name)
+        if (stored := views.pop(name)) is not None:
+            # DataFrame.unpersist does not reach the RDD behind a checkpoint.
+            stored._jdf.queryExecution().analyzed().rdd().unpersist(False)

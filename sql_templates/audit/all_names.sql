@@ -1,2 +1,0 @@
--- In: names. Out: name.
-SELECT DISTINCT name FROM {{ names }} ORDER BY name

@@ -1,7 +1,7 @@
 -- The commonest label of each item, since descriptions vary from line to line.
 -- In: table, item, label. Out: item, label.
 {% from "load/macros.sql" import stored, text %}
-SELECT item, first(label ORDER BY n DESC, label) AS label
+SELECT item, {{ sql.at(sql.collect("label", "-n, label"), 1) }} AS label
 FROM (
     SELECT item, label, count(*) AS n
     FROM (SELECT {{ stored(item.name | ident, item.kind) }} AS item, {{ text(label) }} AS label FROM {{ table }} AS source)

@@ -1,0 +1,7 @@
+-- In: table, where. Out: the rows that meet it.
+SELECT * FROM {{ table }} AS source
+{% if where %}
+WHERE (
+    {{ where }}
+)
+{% endif %}

@@ -163,7 +163,7 @@ def test_scripts_in_spark_sql(bakery, tmp_path):
     table = "CREATE TABLE transactions USING parquet AS SELECT tid, replace(item, 'Tea', 'it\\'s\\u003b a \\\\ \\u0024{x}') AS item FROM lines;"
     script = sql_script(dialect="spark", depth=4)
     parts = [
-        f"CREATE TEMP VIEW lines USING csv OPTIONS (path '{bakery}', header 'true');\n{table}",
+        "CREATE TEMP VIEW transactions USING csv OPTIONS (path 'lines.tsv', header 'true', sep '\\t');",
         script.mine(),
         script.classic_rules(min_count=4, min_confidence=0.6, target=[odd]),
         "SELECT 'found', (SELECT count(*) FROM coherent_rules), (SELECT count(*) FROM classic_rules);\nSHOW TABLES;",

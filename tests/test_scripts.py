@@ -93,7 +93,8 @@ def test_awkward_names_everywhere(tmp_path):
     database = tmp_path / "shop.duckdb"
     with connect([AWKWARD[k : k + 2] for k in range(0, len(AWKWARD), 2)] * 2, database) as connection:
         connection.execute("""CREATE SCHEMA "my data"; CREATE TABLE "my data"."sel""ect\n--" AS
-            SELECT tid AS "order", tid % 1 AS "the ""day", item AS "it'em", 'x' || item AS "from", 1 AS "group" FROM transactions""")
+            SELECT tid AS "order", tid % 1 AS "the ""day", item AS "it'em",
+                'x' || item AS "from", 1 AS "group" FROM transactions""")
     source = {"table": 'my data."sel""ect\n--"', "tid": ["order", 'the "day'], "item_column": "it'em", "names": "from"}
     options = {"containing": [[name] for name in AWKWARD], "by": "group"}
     ran, rows = run(database, sql_script(into="my data.table", **source).mine(**options), '"my data"."table"')

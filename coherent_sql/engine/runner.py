@@ -77,7 +77,7 @@ class Runner(Generic[B_co]):
 
     def query(self, step: str, /, **params: object) -> Table:
         """The step as a subquery, run by whichever step reads it."""
-        return Table("(\n    " + self.render(step, **params) + "\n)", step=step)
+        return Table("(\n" + self.render(step, **params) + "\n)", step=step)
 
     def table(self, step: str, /, **params: object) -> Table:
         """Run the step into a work table."""

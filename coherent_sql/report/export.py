@@ -14,7 +14,7 @@ import duckdb
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, OutputError
-from coherent_sql.report.files import staged
+from coherent_sql.report.files import blamed_on, staged
 from coherent_sql.report.tables import NewTable
 
 log = logging.getLogger("coherent_sql")
@@ -62,7 +62,8 @@ class Export:
     def database(self, path: Path, new: NewTable) -> None:
         """Add the table to a database file, which is made if it is missing."""
         if path.exists():
-            self._add_table(path, new, "")
+            with blamed_on(path):
+                self._add_table(path, new, "")
         else:
             with staged(path, force=False) as draft:
                 self.fresh_database(draft, new)
@@ -82,8 +83,9 @@ class Export:
         try:
             backend.execute("open", f"ATTACH {self._path(path)} AS {name} (TYPE duckdb{options})")
         except EngineError as error:
-            cause = "another program has it open" if "lock" in str(error).lower() else str(error.__cause__)
-            raise OutputError(f"Cannot open {path} for writing: {cause.splitlines()[0]}.") from error
+            if "Could not set lock" in str(error):
+                raise OutputError(f"Cannot write {path}: another program has it open. Close that first.") from error
+            raise
         try:
             yield name
             backend.execute("close", f"CHECKPOINT {name}")

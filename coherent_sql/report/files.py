@@ -36,16 +36,25 @@ def check_output(path: PathLike, *, force: bool, sources: Sequence[Path] = (), s
 @contextmanager
 def staged(target: Path, *, force: bool, private: bool = False) -> Iterator[Path]:
     """Yield a path in a private folder beside the target; move it into place if the block succeeds."""
+    with (
+        blamed_on(target),
+        tempfile.TemporaryDirectory(prefix=".coherent-sql-", dir=target.absolute().parent) as folder,
+    ):
+        draft = Path(folder) / f"draft{target.suffix.lower()}"
+        yield draft
+        if private:
+            draft.chmod(0o600)
+        with draft.open("rb+") as written:
+            os.fsync(written.fileno())
+        check_output(target, force=force)
+        draft.replace(target)
+
+
+@contextmanager
+def blamed_on(target: Path) -> Iterator[None]:
+    """Name the file in whatever goes wrong while writing it."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".coherent-sql-", dir=target.absolute().parent) as folder:
-            draft = Path(folder) / f"draft{target.suffix.lower()}"
-            yield draft
-            if private:
-                draft.chmod(0o600)
-            with draft.open("rb+") as written:
-                os.fsync(written.fileno())
-            check_output(target, force=force)
-            draft.replace(target)
+        yield
     except OSError as error:
         raise OutputError(f"Cannot write {target}: {error.strerror or error}.") from error
     except EngineError as error:

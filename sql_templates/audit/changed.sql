@@ -15,4 +15,4 @@ WHERE NOT EXISTS (
     SELECT 1 FROM secret AS s
     WHERE s.x = g.x_key AND s.y = g.y_key OR {{ sql.size("s.y") }} = 0 AND {{ sql.has_all(together("g.x_key", "g.y_key"), "s.x") }}
 )
-ORDER BY g.n_both DESC, g.x, g.y
+ORDER BY n_both DESC, x, y

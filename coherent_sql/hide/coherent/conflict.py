@@ -23,7 +23,7 @@ def no_plan(data: Encoded, goal: Goal, sizing: Sizing) -> CannotHideError:
         if rule.scd + rule.margin > 0 and goal.protect & {*rule.x} and goal.protect & {*rule.y}:
             return CannotHideError(
                 f"{_show(data, rule)} breaks only if one of its sides is inserted, and --protect "
-                f"{goal.show(sorted(goal.protect & {*rule.items}))} bars both. Leave one side unprotected."
+                f"{goal.show(sorted(goal.protect & {*rule.items}, key=goal.names.__getitem__))} bars both. Leave one side unprotected."
             )
 
     def possible(terms: list[Rule | int]) -> bool:
@@ -64,4 +64,5 @@ def over_budget(goal: Goal, skeleton: Skeleton) -> CannotHideError:
 
 def _show(data: Encoded, rule: Rule) -> str:
     names: dict[int, str] = dict(data.runner.rows("hide/coherent/item_names", data=data, items=rule.items))
-    return " <=> ".join(syntax.show_itemset(sorted(names[i] for i in side)) for side in (rule.x, rule.y))
+    sides = sorted(sorted(names[item] for item in side) for side in (rule.x, rule.y))
+    return " <=> ".join(map(syntax.show_itemset, sides))

@@ -48,29 +48,32 @@ class _Planner:
 
     def plan(self) -> tuple[list[Basket], int, list[str]]:
         """Each failed round adds a rule to hide, and there are only so many, so this ends."""
+        skeleton, fillers = None, list[Basket]()
         while True:
-            skeleton = self._skeleton()
-            if baskets := self._flesh_out(skeleton.baskets):
+            last, skeleton = skeleton, self._skeleton(skeleton)
+            if last and skeleton.baskets[: len(fillers)] != last.baskets:
+                fillers = []
+            if cores := [basket & self.sensitive for basket in skeleton.baskets[len(fillers) :]]:
+                fillers += filled(self.data, self.holders, cores, self.catalogue)
+            if baskets := self._flesh_out(skeleton.baskets, fillers):
                 return baskets, skeleton.least, self._notes(skeleton)
 
-    def _skeleton(self) -> Skeleton:
+    def _skeleton(self, last: Skeleton | None) -> Skeleton:
         goal, policy = self.goal, self.goal.policy
         all_seen = len(self.seen) < MOST_SEEN
         menus = Menus(self.rules, self.secrets, goal.protect, self.seen, all_seen, goal.random)
         sizing = Sizing(menus, self.spared, policy.fewest_rows, policy.max_rows)
-        skeleton = sizing.skeleton()
+        skeleton = sizing.revised(last) if last else sizing.skeleton()
         if skeleton is None:
             raise conflict.no_plan(self.data, goal, sizing)
         if policy.max_rows is not None and len(skeleton.baskets) > policy.max_rows:
             raise conflict.over_budget(goal, skeleton)
         return skeleton
 
-    def _flesh_out(self, bare: list[Basket]) -> list[Basket] | None:
-        """The least harmful filled rows that passed a recount, or None if they exposed a new rule for good."""
+    def _flesh_out(self, bare: list[Basket], fillers: list[Basket]) -> list[Basket] | None:
+        """The least harmful rows that passed a recount, or None if filler cannot hide what it found."""
         data, goal = self.data, self.goal
-        cores = [basket & self.sensitive for basket in bare]
-        fillers = filled(data, self.holders, cores, self.catalogue)
-        lengths = [len(core) + len(filler) for core, filler in zip(cores, fillers, strict=True)]
+        lengths = [len(row & self.sensitive) + len(filler) for row, filler in zip(bare, fillers, strict=True)]
         repair = self._start(bare, fillers)
         best, least_harm = None, 0
         recounts = SMALL_RECOUNTS if data.stats.n_lines < SMALL_LINES else RECOUNTS

@@ -17,7 +17,7 @@ from coherent_sql.hide.coherent.rows import Basket, Rows, Rule, places
 LISTED_ITEMS = 8  # every combination of this many items is tried
 MOST_PATTERNS = 300  # in a block, beyond the few that each rule needs
 PACKED_PATTERNS = 100
-UNSEEN_COST = 100
+EXCESS_COST, UNSEEN_COST = 10, 100  # of a row, where a plain one costs 1
 NOTHING: Basket = frozenset()
 
 
@@ -60,22 +60,23 @@ class Menus:
         """Combinations that real baskets show. `rationed` gives a quota to those that mix secrets."""
         patterns, complete = self._patterns(self._allowed, self.rules, NOTHING, relaxed)
         if rationed:
-            cores = [pattern.items & self.sensitive for pattern in patterns]
-            patterns = [
-                pattern._replace(quota=self.seen[core]) if self._mixes(core) else pattern
-                for pattern, core in zip(patterns, cores, strict=True)
-            ]
+            patterns = list(map(self._rationed, patterns))
             complete &= all(pattern.quota is None for pattern in patterns)
         return Menu([Block(patterns, list(self.rules))], complete and self.all_seen)
 
     def real_first(self) -> Menu:
-        """Any combination, at a high price for those that no real basket shows."""
-        unseen, _ = self._anything(self.sensitive, self.rules, NOTHING, relaxed=False)
-        patterns = self.real(rationed=False).blocks[0].patterns + [
-            pattern._replace(cost=UNSEEN_COST) for pattern in unseen if pattern.items & self.sensitive not in self.seen
-        ]
-        patterns += [pattern for pattern in unseen if pattern.items & self.sensitive in self.seen]
-        return Menu([Block(list(dict.fromkeys(patterns)), list(self.rules))], False)
+        """Any combination, at a price for going over a quota and a high one for what no real basket shows."""
+        real, _ = self._patterns(self._allowed, self.rules, NOTHING, relaxed=False)
+        others, _ = self._anything(self.sensitive, self.rules, NOTHING, relaxed=False)
+        patterns = []
+        for pattern in dict.fromkeys(real + others):
+            core = pattern.items & self.sensitive
+            if core not in self.seen:
+                patterns.append(pattern._replace(cost=UNSEEN_COST + UNSEEN_COST * self._mixes(core)))
+            else:
+                patterns.append(self._rationed(pattern))
+                patterns += [pattern._replace(cost=EXCESS_COST)] if self._mixes(core) else []
+        return Menu([Block(patterns, list(self.rules))], False)
 
     def anything(self, *, relaxed: bool = False) -> Menu:
         """Any combination. Unrelated secrets are separate blocks, so the patterns do not multiply."""
@@ -106,7 +107,19 @@ class Menus:
         return groups
 
     def _mixes(self, core: Basket) -> bool:
+        """Whether it joins unrelated secrets, in data where that is the exception."""
+        return self._mostly_apart and self._spans(core)
+
+    def _spans(self, core: Basket) -> bool:
         return sum(not group.isdisjoint(core) for group in self._groups) > 1
+
+    @cached_property
+    def _mostly_apart(self) -> bool:
+        return sum(-n if self._spans(core) else n for core, n in self.seen.items() if core) > 0
+
+    def _rationed(self, pattern: Pattern) -> Pattern:
+        core = pattern.items & self.sensitive
+        return pattern._replace(quota=self.seen[core]) if self._mixes(core) else pattern
 
     @cached_property
     def _allowed(self) -> list[Basket]:
@@ -122,7 +135,7 @@ class Menus:
         patterns, complete = self._patterns(cores, rules, shared, relaxed)
         if not (listed and complete):
             # Enough rows of a bare side break a rule, and strengthen only shorter ones, so a plan exists.
-            sides = (frozenset(side) for rule in rules for side in (rule.x, rule.y, rule.items))
+            sides = (frozenset(s) for r in rules for s in ([r.items] if r.held else [r.x, r.y]))
             patterns += [self._pattern(side | shared) for side in sides if not side & self.protect]
         return list(dict.fromkeys(patterns)), listed and complete
 

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from coherent_sql.hide.coherent.patterns import Block, Pattern
-from coherent_sql.hide.coherent.rows import Basket, Rule
+from coherent_sql.hide.coherent.rows import Basket, Rows, Rule
 from coherent_sql.hide.solver import Program
 
 SPARE_ROWS = 16  # shared by the patterns that have a quota, so that a small plan is never rationed
@@ -35,23 +35,37 @@ class Way(NamedTuple):
         return dict.fromkeys(cells[self.more], 1) | dict.fromkeys(cells[self.fewer], -1)
 
 
+class Result(NamedTuple):
+    plan: Plan | None  # the cheapest found
+    cost: float
+    bound: float  # on the cost of any plan
+    used: list[list[Pattern]]
+
+
 class Model:
-    def __init__(self, blocks: Sequence[Block], least: int, most: float, *, guess: bool = False) -> None:
-        """Plans of `least` to `most` rows. `guess` commits each rule to its likeliest way, which is fast."""
+    def __init__(
+        self, blocks: Sequence[Block], least: int, most: float, *, draft: Sequence[Rows] | None = None
+    ) -> None:
+        """Plans of `least` to `most` rows.
+
+        With a `draft` of each block's rows, a rule commits to the way that the draft comes closest to. That
+        leaves no choices to search, and proves nothing.
+        """
         self._program = program = Program()
         self._most = most
         self._size = program.variable(most, lower=least)
         self._variables = [[program.variable(most) for _ in block.patterns] for block in blocks]
         self._patterns: dict[int, Pattern] = {}
+        self._wholes: dict[int, int] = {}  # the pattern that a part of its rows belongs to
         self._splits: dict[int, dict[int, list[int]]] = {}  # a pattern's rows with and without a free item
-        for block, variables in zip(blocks, self._variables, strict=True):
+        for place, (block, variables) in enumerate(zip(blocks, self._variables, strict=True)):
             self._patterns.update(zip(variables, block.patterns, strict=True))
             self._add_up(variables, [self._size])
             for rule in block.rules:
                 if rule.held:
                     self._hold(rule, self._cells(rule, variables))
                 else:
-                    self._hide(rule, self._cells(rule, variables), guess)
+                    self._hide(rule, self._cells(rule, variables), draft[place] if draft else None)
         excess = []
         for variable, pattern in self._patterns.items():
             if pattern.quota is not None:
@@ -59,19 +73,22 @@ class Model:
                 program.require({variable: 1, excess[-1]: -1}, most=pattern.quota)
         program.require(dict.fromkeys(excess, 1), most=SPARE_ROWS)
 
-    def smallest(self, nodes: int) -> tuple[Plan | None, float, float]:
-        """The cheapest plan found, its cost, and a bound on the cost of any."""
+    def smallest(self, nodes: int, *, fractions: bool = False) -> Result:
+        """With `fractions` the plan is rounded, so it may miss some aims by a little."""
         cost = {variable: pattern.cost - 1 for variable, pattern in self._patterns.items()} | {self._size: 1}
-        solution = self._program.minimise(cost, nodes=nodes)
+        solution = self._program.minimise(cost, nodes=nodes, relaxed=fractions)
         values = solution.values
-        total = sum(price * round(values[v]) for v, price in cost.items()) if values else math.inf
-        return self._plan(values), total, solution.bound
+        if values is None:
+            return Result(None, math.inf, solution.bound, [])
+        total = round(sum(price * values[variable] for variable, price in cost.items()), 3)
+        used = [[self._patterns[v] for v in variables if values[v] > 1e-6] for variables in self._variables]
+        return Result(self._plan(values), total, solution.bound, used)
 
     def gentlest(self, bystanders: Sequence[Sequence[Rule]], nodes: int) -> Plan | None:
         """The plan that harms the fewest of each block's bystanders, and then has the least odd rows."""
         harm = self._most * (1 + max(pattern.oddness for pattern in self._patterns.values()))
         unseen = harm * (1 + sum(map(len, bystanders)))
-        cost = {variable: p.oddness + unseen * (p.cost > 1) for variable, p in self._patterns.items()}
+        cost = {variable: p.oddness + unseen * (p.cost - 1) for variable, p in self._patterns.items()}
         for rules, variables in zip(bystanders, self._variables, strict=True):
             for rule in rules:
                 lost = self._program.variable(1)
@@ -96,24 +113,31 @@ class Model:
                 excuse = {} if unless is None else {unless: way.need + self._most}
                 self._program.require({**way.terms(cells), **excuse}, least=way.need)
 
-    def _hide(self, rule: Rule, cells: Cells, guess: bool) -> None:
+    def _hide(self, rule: Rule, cells: Cells, draft: Rows | None) -> None:
         both, _, _, neither = rule.cells
-        rivals = [BOTH, NEITHER] if neither < both + (0 if guess else self._most) else [BOTH]
+        rivals = [BOTH, NEITHER] if neither < both + self._most else [BOTH]
         ways = [Way.of(rule, more, fewer, rule.margin) for fewer in rivals for more in (X_ONLY, Y_ONLY)]
         ways = [way for way in ways if way.need <= (self._most if cells[way.more] else 0)]
-        if both < rule.floor and not (guess and ways):  # it may stay too rare to count
+        if both < rule.floor:  # it may stay too rare to count
             ways.append(Way(len(cells), BOTH, 1 + both - rule.floor))
             cells = [*cells, []]
-        if guess and ways:
-            # Ways through *neither* undo each other, since the rows that help one rule pad the others.
-            ways = [min(ways, key=lambda way: (way.fewer, self._dear(cells[way.more]), way.need))]
+        if draft and ways:
+            added = [*(a - b for a, b in zip(rule.plus(draft).cells, rule.cells, strict=True)), 0]
+
+            def distance(way: Way) -> tuple[bool, int, int]:
+                short = way.need - added[way.more] + added[way.fewer]
+                # Ways through *neither* undo each other, since the rows that help one rule pad the others.
+                risky = way.fewer == NEITHER or not cells[way.more]
+                return risky and (short > 0 or not draft.size), self._price(cells[way.more]), short
+
+            ways = [min(ways, key=distance)]
         if len(ways) == 1:
             self._program.require(ways[0].terms(cells), least=ways[0].need)
         elif not any(way.need <= 0 and not cells[way.fewer] for way in ways):
             self._choose(ways, cells)
 
-    def _dear(self, variables: list[int]) -> bool:
-        return all(variable in self._patterns and self._patterns[variable].cost > 1 for variable in variables)
+    def _price(self, variables: list[int]) -> int:
+        return min(self._patterns[self._wholes.get(v, v)].cost for v in variables) if variables else 0
 
     def _choose(self, ways: list[Way], cells: Cells) -> None:
         """The convex hull of the ways: each gets a share of every cell, and only the chosen one is not 0."""
@@ -152,6 +176,7 @@ class Model:
     def _parts(self, variable: int, count: int) -> list[int]:
         parts = [self._program.variable(self._most) for _ in range(count)]
         self._add_up(parts, [variable])
+        self._wholes.update(dict.fromkeys(parts, variable))
         return parts
 
     def _add_up(self, left: list[int], right: list[int]) -> None:

@@ -11,7 +11,7 @@ from coherent_sql.hide.goal import Items
 BINDING = 1e6  # the cost of each basket by which a rule to hide or keep misses its aim
 EDITING = 0.2  # the cost of changing an item in every row, where harming a rule costs 1
 WORK = 1_200_000  # rules recounted in one call
-HALVINGS = 8
+PARTNERS = 5
 
 Move = tuple[int, int]  # an item, and the rows in which it is added or removed
 
@@ -59,18 +59,14 @@ class Repair:
         for adding in (True, False, True):
             for item in items:
                 now, wanted = self.rows.cover([item]), target.cover([item])
-                bits = wanted & ~now if adding else now & ~wanted
-                count = bits.bit_count()
-                for _ in range(HALVINGS):
-                    if not bits:
-                        break
-                    some = self._some(bits, count)
-                    if self._change(item, some) <= 0:
-                        self._apply(item, some)
-                        bits ^= some
-                    elif count == 1:
-                        break
-                    count = (count + 1) // 2
+                parts = [wanted & ~now if adding else now & ~wanted]
+                # Rows count alike only where they agree on the items that share the item's rules.
+                partners = Counter(i for n in self._touched(item, parts[0]) for i in self._rules[n].items)
+                for partner, _ in partners.most_common(PARTNERS):
+                    held = self.rows.cover([partner])
+                    parts = [bits for part in parts for bits in (part & held, part & ~held) if bits]
+                for bits in parts:
+                    self._flip_most(item, bits)
 
     def mend(self) -> None:
         """Give each harmed rule its best move, until none helps or the work is spent."""
@@ -85,13 +81,13 @@ class Repair:
                     improved |= self._improve(number)
 
     def restore(self, lengths: Sequence[int], spare: Sequence[Basket]) -> None:
-        """Bring rows back to their lengths, harmlessly. A short row gets items like those it lost."""
+        """Bring rows back to their lengths, harmlessly. Items are traded for others about as popular."""
         self._work, catalogue = WORK * 4096 // (4096 + self.rows.size), self._catalogue
         for row, basket in enumerate(self.rows.baskets()):
             excess, held = len(basket) - lengths[row], set(basket)
             if excess > 0:
-                choices = sorted(basket & spare[row])
-                catalogue.random.shuffle(choices)
+                gained = max(basket - spare[row] - catalogue.barred, default=0)
+                choices = sorted(basket & spare[row], key=lambda item: (abs(item - gained), item))
             else:
                 lost = sorted(spare[row] - basket) if excess else []
                 choices = [catalogue.like(item) for _ in range(TRIES) for item in lost]
@@ -102,6 +98,15 @@ class Repair:
                     self._apply(item, 1 << row)
                     held ^= {item}
                     excess += -1 if excess > 0 else 1
+
+    def _flip_most(self, item: int, bits: int) -> None:
+        count = bits.bit_count()
+        while bits and count:
+            some = self._some(bits, count)
+            if self._change(item, some) <= 0:
+                self._apply(item, some)
+                bits ^= some
+            count //= 2
 
     def _improve(self, number: int) -> bool:
         """Items in few rules are quick to try and seldom do harm, so a move that only helps ends the search."""

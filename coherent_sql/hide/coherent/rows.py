@@ -89,12 +89,12 @@ class Rule(NamedTuple):
             return 0 if scd > 0 else 1 - scd
         return 0 if scd + margin <= 0 else max(0, min(scd + margin, both - floor + 1))
 
-    def without(self, rows: Rows) -> "Rule":
-        """The counts in the source, from counts that include the rows."""
+    def plus(self, rows: Rows, times: int = 1) -> "Rule":
+        """The counts with the rows added, or with `times` -1, taken out."""
         in_x, in_y = rows.cover(self.x), rows.cover(self.y)
         return self._replace(
-            n_both=self.n_both - (in_x & in_y).bit_count(),
-            n_x=self.n_x - in_x.bit_count(),
-            n_y=self.n_y - in_y.bit_count(),
-            n_baskets=self.n_baskets - rows.size,
+            n_both=self.n_both + times * (in_x & in_y).bit_count(),
+            n_x=self.n_x + times * in_x.bit_count(),
+            n_y=self.n_y + times * in_y.bit_count(),
+            n_baskets=self.n_baskets + times * rows.size,
         )

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from coherent_sql.hide.coherent.patterns import NOTHING, Block, Menu, Menus
-from coherent_sql.hide.coherent.program import Model, Plan
+from coherent_sql.hide.coherent.program import Model, Plan, Result
 from coherent_sql.hide.coherent.rows import Basket, Rows, Rule
 
 RULES_AT_ONCE = 150  # most rules fall with the strongest, so they enter the program only when they do not
 MOST_TERMS = 60_000  # rules times patterns; a larger program keeps its guessed ways
 WORK = 5_000_000  # terms times branches
-MOST_NODES = 5_000
+MOST_NODES, GUESS_NODES = 5_000, 20
 
 
 class Skeleton(NamedTuple):
@@ -33,19 +33,31 @@ class Sizing:
         rules, rows = self.menus.rules, Rows(0, {})
         active = [rule for rule in rules if rule.held]
         found = Skeleton([], 0, False)
-        while failing := sorted((rule for rule in rules if rule.gap(rows)), key=lambda r: -r.gap(rows)):
-            if not set(active).isdisjoint(failing):  # the solver's tolerance let a rule through
+        while failing := {rule for rule in rules if rule.gap(rows)}:
+            if not failing.isdisjoint(active):  # the solver's tolerance let a rule through
                 return None
-            active += failing[: max(RULES_AT_ONCE, len(active))]
+            active += _closest(rules, active, rows, max(RULES_AT_ONCE, 3 * len(active)))
             if not (solved := replace(self, menus=replace(self.menus, rules=active))._solve(found.least)):
                 return None
             found, rows = solved, Rows.of(solved.baskets)
         return found
 
+    def revised(self, last: Skeleton) -> Skeleton | None:
+        """After new rules came to light. A large plan that had no proof is topped up, not solved again."""
+        rules, rows = self.menus.rules, Rows.of(last.baskets)
+        if not any(rule.gap(rows) for rule in rules):
+            return last
+        if len(rules) > RULES_AT_ONCE and len(last.baskets) > last.least:
+            menus = replace(self.menus, rules=[rule.plus(rows) for rule in rules])
+            more = replace(self, menus=menus, bystanders=()).skeleton()
+            if more and rows.size + len(more.baskets) <= (self.max_rows or math.inf):
+                return last._replace(baskets=last.baskets + more.baskets)
+        return self.skeleton()
+
     def _solve(self, least: int) -> Skeleton | None:
         menus = self.menus
-        needs = [r.scd + r.margin for r in menus.rules if not r.held and r.n_both >= r.floor]
-        least = max(least, *needs)
+        needs = [max(0, r.scd + r.margin) for r in menus.rules if not r.held and r.n_both >= r.floor]
+        least = max(1, least, *needs)
         tiers: list[Callable[[], Menu]] = [menus.anything]
         if not self.any_combination:
             tiers = [lambda: menus.real(rationed=True), lambda: menus.real(rationed=False), menus.real_first]
@@ -77,8 +89,7 @@ class Sizing:
         menu = menus.anything(relaxed=True) if self.any_combination else menus.real(rationed=False, relaxed=True)
         if not menu.complete or _terms(menu.blocks) > MOST_TERMS:
             return least
-        *_, bound = Model(menu.blocks, least, size - 1).smallest(_nodes(menu.blocks))
-        return _whole(bound, least, size)
+        return _whole(Model(menu.blocks, least, size - 1).smallest(_nodes(menu.blocks)).bound, least, size)
 
     def _gentlest(self, blocks: list[Block], plan: Plan) -> Plan:
         """Filler can mend most harm later, but not harm to a rule of sensitive items alone."""
@@ -107,16 +118,41 @@ class Sizing:
         return baskets
 
 
+def _closest(rules: Sequence[Rule], taken: Sequence[Rule], rows: Rows, count: int) -> list[Rule]:
+    """Of the other rules to hide, those that the rows leave strongest."""
+    known = set(taken)
+    others = [rule for rule in rules if rule not in known]
+    return sorted(others, key=lambda rule: (-rule.gap(rows), -rule.plus(rows).scd))[:count]
+
+
 def _smallest(blocks: list[Block], least: int, ceiling: int) -> tuple[Plan | None, int]:
     """A guess at each rule's way gives a first plan; the full program then beats it or proves it."""
-    nodes = _nodes(blocks)
-    plan, cost, _ = Model(blocks, least, math.inf, guess=True).smallest(nodes // 10)
-    if cost == least or _terms(blocks) > MOST_TERMS:
-        return plan, least
-    most = max(ceiling, _size(plan)) if plan else ceiling
-    most = int(min(most, cost - 1))
-    better, price, bound = Model(blocks, least, most).smallest(nodes)
-    return (better if price < cost else plan), _whole(bound, least, most + 1)
+    guess = _guess(blocks, least)
+    if guess.cost == least or _terms(blocks) > MOST_TERMS:
+        return guess.plan, least
+    most = int(min(max(ceiling, _size(guess.plan) if guess.plan else 0), guess.cost - 1))
+    full = Model(blocks, least, most).smallest(_nodes(blocks))
+    return (full if full.cost < guess.cost else guess).plan, _whole(full.bound, least, most + 1)
+
+
+def _guess(blocks: list[Block], least: int) -> Result:
+    """Take the rules in growing batches, so that each follows the way that the stronger ones have paved."""
+    blank = draft = [Rows(0, {})] * len(blocks)
+    batch = [block._replace(rules=[rule for rule in block.rules if rule.held]) for block in blocks]
+    while any(len(part.rules) < len(block.rules) for part, block in zip(batch, blocks, strict=True)):
+        for part, block, rows in zip(batch, blocks, draft, strict=True):
+            part.rules.extend(_closest(block.rules, part.rules, rows, 1 + len(part.rules)))
+        if not (plan := Model(batch, least, math.inf, draft=draft).smallest(0, fractions=True).plan):
+            break
+        draft = list(map(Rows.of, plan))
+    trials = [(Model(blocks, least, math.inf, draft=d).smallest(0, fractions=True), d) for d in (blank, draft)]
+    rough, draft = min(trials, key=lambda trial: trial[0].cost)
+    if not rough.plan:
+        return rough
+    # Whole numbers are quick to find among the few patterns that the fractions use.
+    few = [Block(used, block.rules) for used, block in zip(rough.used, blocks, strict=True)]
+    whole = Model(few, least, math.inf, draft=draft).smallest(GUESS_NODES)
+    return whole if whole.plan else Model(blocks, least, math.inf, draft=draft).smallest(GUESS_NODES)
 
 
 def _whole(bound: float, least: int, most: int) -> int:

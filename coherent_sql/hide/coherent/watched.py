@@ -23,7 +23,7 @@ def to_hide(data: Encoded, goal: Goal, inserted: Rows) -> list[Rule]:
     rules = []
     for rule in _exposed(data, goal):
         wider = tuple(sorted(rule.items)) not in goal.itemsets and (rule.x, rule.y) not in named
-        rules.append(rule.without(inserted)._replace(floor=MIN_COUNT if wider else 1))
+        rules.append(rule.plus(inserted, -1)._replace(floor=MIN_COUNT if wider else 1))
     return rules
 
 
@@ -66,7 +66,7 @@ def created(data: Encoded, goal: Goal, before: Table, inserted: Rows) -> list[Ru
     """The bystanders that hold only in data that includes the rows, with their counts in the source."""
     after = bystanders(data, goal)
     new = data.runner.rows("hide/coherent/weakest", rules=after, unless=before, most=MOST_BYSTANDERS)
-    return [rule.without(inserted)._replace(floor=MIN_COUNT) for rule in _rules(new)]
+    return [rule.plus(inserted, -1)._replace(floor=MIN_COUNT) for rule in _rules(new)]
 
 
 def _exposed(data: Encoded, goal: Goal) -> list[Rule]:

@@ -1,22 +1,30 @@
--- Each donor with the most similar (by Jaccard) other donor of its own kind or among the strangers.
--- In: pool(kind, t, i, length), strangers (their kind). Out: kind, t, items, nearest.
-WITH met AS (
-    SELECT a.kind, a.t, b.t AS other, a.length + b.length AS lengths, b.kind AS other_kind
+-- Each donor (place 0) and its nearest neighbours by Jaccard (places 1 to `most`). The baskets tried are the
+-- donors of its kind and every so many of the data, as many as `work` joined lines allow.
+-- In: pool(kind, t, i, length), data, work, most. Out: kind, place, items.
+WITH stride AS (
+    SELECT {{ sql.cast("1 + " ~ sql.div("sum(i.n)", work), "bigint") }} AS step
+    FROM {{ pool }} AS p
+    JOIN {{ data.items }} AS i ON i.i = p.i
+), sampled AS (
+    SELECT t, i, count(*) OVER (PARTITION BY t) AS length
+    FROM (SELECT DISTINCT t, i FROM {{ data.rows }} AS r WHERE t % (SELECT step FROM stride) = 0) AS r
+), met AS (
+{% for others, also in [(pool, "b.kind = a.kind AND b.t % (SELECT step FROM stride) <> 0"), ("sampled", "TRUE")] %}
+    {{ "UNION ALL" if not loop.first }}
+    SELECT a.kind, a.t, b.t AS other, count(*) / (a.length + b.length) AS alike
     FROM {{ pool }} AS a
-    JOIN {{ pool }} AS b ON b.kind = a.kind AND b.i = a.i
-    UNION ALL
-    SELECT a.kind, a.t, b.t AS other, a.length + b.length AS lengths, b.kind AS other_kind
-    FROM {{ pool }} AS a
-    JOIN {{ pool }} AS b ON b.i = a.i
-    WHERE a.kind <> {{ strangers }} AND b.kind = {{ strangers }}
+    JOIN {{ others }} AS b ON b.i = a.i AND {{ also }}
+    GROUP BY a.kind, a.t, a.length, b.t, b.length
+{% endfor %}
 ), ranked AS (
     SELECT kind, t, other,
-        row_number() OVER (PARTITION BY kind, t ORDER BY count(*) / lengths DESC, other) AS place
+        row_number() OVER (PARTITION BY kind, t ORDER BY alike DESC, abs(other - t), other) AS nearness
     FROM met
-    WHERE other <> t
-    GROUP BY kind, t, other, other_kind, lengths
+), nearest AS (
+    SELECT kind, t, other, nearness - 1 AS place FROM ranked WHERE nearness <= {{ most + 1 }}
 )
-SELECT d.kind, d.t, d.items, r.other AS nearest
-FROM (SELECT kind, t, array_sort(array_agg(i)) AS items FROM {{ pool }} GROUP BY kind, t) AS d
-LEFT JOIN (SELECT * FROM ranked WHERE place = 1) AS r ON r.kind = d.kind AND r.t = d.t
-ORDER BY d.kind, d.t
+SELECT n.kind, n.place, array_sort(array_distinct(array_agg(r.i))) AS items
+FROM nearest AS n
+JOIN {{ data.rows }} AS r ON r.t = n.other
+GROUP BY n.kind, n.t, n.place
+ORDER BY n.kind, n.t, n.place

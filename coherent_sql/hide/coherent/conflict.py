@@ -21,9 +21,10 @@ def no_plan(data: Encoded, goal: Goal, sizing: Sizing) -> CannotHideError:
             )
     for rule in hidden:
         if rule.scd + rule.margin > 0 and goal.protect & {*rule.x} and goal.protect & {*rule.y}:
+            barred = sorted(goal.protect & {*rule.items}, key=goal.names.__getitem__)
             return CannotHideError(
                 f"{_show(data, rule)} breaks only if one of its sides is inserted, and --protect "
-                f"{goal.show(sorted(goal.protect & {*rule.items}, key=goal.names.__getitem__))} bars both. Leave one side unprotected."
+                f"{goal.show(barred)} bars both. Leave one side unprotected."
             )
 
     def possible(terms: list[Rule | int]) -> bool:

@@ -18,7 +18,7 @@ from coherent_sql.hide.coherent.sizing import Sizing, Skeleton
 from coherent_sql.hide.goal import Goal
 
 MOST_SEEN = 5_000  # combinations of sensitive items brought out of SQL
-SMALL_LINES = 300_000
+SMALL_LINES, SMALL_RULES = 300_000, 10_000
 RECOUNTS, SMALL_RECOUNTS = 3, 6  # each mines the data again, to find the rules that the rows create
 
 
@@ -76,7 +76,7 @@ class _Planner:
         lengths = [len(row & self.sensitive) + len(filler) for row, filler in zip(bare, fillers, strict=True)]
         repair = self._start(bare, fillers)
         best, least_harm = None, 0
-        recounts = SMALL_RECOUNTS if data.stats.n_lines < SMALL_LINES else RECOUNTS
+        recounts = SMALL_RECOUNTS if data.stats.n_lines < SMALL_LINES and len(self.spared) < SMALL_RULES else RECOUNTS
         while recounts > 0:
             repair.mend()
             if not repair.sound:

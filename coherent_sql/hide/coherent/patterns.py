@@ -17,7 +17,7 @@ from coherent_sql.hide.coherent.rows import Basket, Rows, Rule, places
 LISTED_ITEMS = 8  # every combination of this many items is tried
 MOST_PATTERNS = 300  # in a block, beyond the few that each rule needs
 PACKED_PATTERNS = 100
-EXCESS_COST, UNSEEN_COST = 10, 100  # of a row, where a plain one costs 1
+EXCESS_COST, UNSEEN_COST = 4, 20  # of a row, where a plain one costs 1
 NOTHING: Basket = frozenset()
 
 

@@ -53,6 +53,7 @@ class Model:
         """
         self._program = program = Program()
         self._most = most
+        self.weight = 0  # the terms in its choices, which is what makes a search slow
         self._size = program.variable(most, lower=least)
         self._variables = [[program.variable(most) for _ in block.patterns] for block in blocks]
         self._patterns: dict[int, Pattern] = {}
@@ -146,6 +147,7 @@ class Model:
         chosen = [program.variable(1) for _ in ways]
         shares = [{cell: program.variable(whole=False) for cell in used} for _ in ways]
         program.require(dict.fromkeys(chosen, 1), least=1, most=1)
+        self.weight += sum(len(cells[cell]) + 5 * len(ways) for cell in used)
         for cell in used:
             self._add_up(cells[cell], [share[cell] for share in shares])
         for way, choice, share in zip(ways, chosen, shares, strict=True):

@@ -27,7 +27,7 @@ class Repair:
         self._by_item: dict[int, dict[Items, list[int]]] = {}  # and by the rest of the item's side
         self._load: Counter[int] = Counter()  # rules, by item
         self._known: set[Rule] = set()
-        self._work = 0
+        self._work = self._allowance = WORK * 4096 // (4096 + rows.size)  # longer bitmaps count slower
 
     def watch(self, rules: Iterable[Rule], *, binding: bool) -> int:
         """Take the rules into account, and say how many were new."""
@@ -70,7 +70,7 @@ class Repair:
 
     def mend(self) -> None:
         """Give each harmed rule its best move, until none helps or the work is spent."""
-        self._work = WORK * 4096 // (4096 + self.rows.size)
+        self._work = self._allowance
         improved = True
         while improved:
             improved = False
@@ -82,7 +82,7 @@ class Repair:
 
     def restore(self, lengths: Sequence[int], spare: Sequence[Basket]) -> None:
         """Bring rows back to their lengths, harmlessly. Items are traded for others about as popular."""
-        self._work, catalogue = WORK * 4096 // (4096 + self.rows.size), self._catalogue
+        self._work, catalogue = self._allowance // 2, self._catalogue
         for row, basket in enumerate(self.rows.baskets()):
             excess, held = len(basket) - lengths[row], set(basket)
             if excess > 0:

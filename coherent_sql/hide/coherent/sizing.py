@@ -10,8 +10,9 @@ from coherent_sql.hide.coherent.program import Model, Plan, Result
 from coherent_sql.hide.coherent.rows import Basket, Rows, Rule
 
 RULES_AT_ONCE = 150  # most rules fall with the strongest, so they enter the program only when they do not
-MOST_TERMS = 60_000  # rules times patterns; a larger program keeps its guessed ways
-WORK = 5_000_000  # terms times branches
+MOST_TERMS = 100_000  # rules times patterns
+MOST_WEIGHT = 20_000  # a heavier program keeps its guessed ways
+WORK = 150_000_000_000  # branches times the square of the weight
 MOST_NODES, GUESS_NODES = 5_000, 20
 
 
@@ -49,7 +50,8 @@ class Sizing:
             return last
         if len(rules) > RULES_AT_ONCE and len(last.baskets) > last.least:
             menus = replace(self.menus, rules=[rule.plus(rows) for rule in rules])
-            more = replace(self, menus=menus, bystanders=()).skeleton()
+            unseen = any(basket & menus.sensitive not in menus.seen for basket in last.baskets)
+            more = Sizing(menus, (), self.any_combination or unseen, None).skeleton()
             if more and rows.size + len(more.baskets) <= (self.max_rows or math.inf):
                 return last._replace(baskets=last.baskets + more.baskets)
         return self.skeleton()
@@ -87,9 +89,9 @@ class Sizing:
         """From patterns that can do whatever any allowed row can."""
         menus = self.menus
         menu = menus.anything(relaxed=True) if self.any_combination else menus.real(rationed=False, relaxed=True)
-        if not menu.complete or _terms(menu.blocks) > MOST_TERMS:
+        if not menu.complete:
             return least
-        return _whole(Model(menu.blocks, least, size - 1).smallest(_nodes(menu.blocks)).bound, least, size)
+        return _whole(_search(menu.blocks, least, size - 1).bound, least, size)
 
     def _gentlest(self, blocks: list[Block], plan: Plan) -> Plan:
         """Filler can mend most harm later, but not harm to a rule of sensitive items alone."""
@@ -103,7 +105,9 @@ class Sizing:
                 items &= {item for rule in block.rules for item in rule.items}
             exposed = [rule for rule in self.bystanders if rule.scd <= size and items.issuperset(rule.items)]
             bystanders.append(exposed[:RULES_AT_ONCE])
-        return Model(blocks, size, size).gentlest(bystanders, _nodes(blocks) // 50) or plan
+        model = Model(blocks, size, size)
+        nodes = _nodes(model) // 50
+        return (model.gentlest(bystanders, nodes) if nodes >= GUESS_NODES else None) or plan
 
     def _baskets(self, plan: Plan) -> list[Basket]:
         """Each block starts where the last one ended, so that secrets share as few rows as they can."""
@@ -128,11 +132,17 @@ def _closest(rules: Sequence[Rule], taken: Sequence[Rule], rows: Rows, count: in
 def _smallest(blocks: list[Block], least: int, ceiling: int) -> tuple[Plan | None, int]:
     """A guess at each rule's way gives a first plan; the full program then beats it or proves it."""
     guess = _guess(blocks, least)
-    if guess.cost == least or _terms(blocks) > MOST_TERMS:
+    if guess.cost == least:
         return guess.plan, least
     most = int(min(max(ceiling, _size(guess.plan) if guess.plan else 0), guess.cost - 1))
-    full = Model(blocks, least, most).smallest(_nodes(blocks))
+    full = _search(blocks, least, most)
     return (full if full.cost < guess.cost else guess).plan, _whole(full.bound, least, most + 1)
+
+
+def _search(blocks: list[Block], least: int, most: int) -> Result:
+    if _terms(blocks) <= MOST_TERMS and (model := Model(blocks, least, most)).weight <= MOST_WEIGHT:
+        return model.smallest(_nodes(model))
+    return Result(None, math.inf, least, [])
 
 
 def _guess(blocks: list[Block], least: int) -> Result:
@@ -167,5 +177,5 @@ def _terms(blocks: list[Block]) -> int:
     return sum(len(block.patterns) * len(block.rules) for block in blocks)
 
 
-def _nodes(blocks: list[Block]) -> int:
-    return max(10, min(MOST_NODES, WORK // (1 + _terms(blocks))))
+def _nodes(model: Model) -> int:
+    return min(MOST_NODES, WORK // (1 + model.weight * model.weight))

@@ -1,7 +1,7 @@
 -- The chosen columns of a text file: from `records`, or else through DuckDB's fast and strict reader.
 -- In: text (a load.text.TextRows), records, names, key, totals, keep_blank.
 -- Out: the columns, cs_skip (why it is no data).
-{% from "load/macros.sql" import tidy %}
+{% from "macros.sql" import trimmed %}
 {% set all = text.columns | list %}
 {% set header = text.shape.header if text.shape.headed else none %}
 WITH source AS (
@@ -26,7 +26,7 @@ WITH source AS (
 SELECT
 {% for name in names %}
     {% set cell = "c%d" % (all.index(name) + 1) %}
-    {{ tidy(cell) if name in key else cell }} AS {{ name | ident }},
+    {{ trimmed(cell) if name in key else cell }} AS {{ name | ident }},
 {% endfor %}
     CAST(CASE
         WHEN blank{{ " AND coalesce(size, 1) = 1" if keep_blank }} THEN 1

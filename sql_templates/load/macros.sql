@@ -14,17 +14,10 @@ CASE WHEN isnan({{ value }}) THEN NULL
 {%- endif %}
 {%- endmacro %}
 
-{# `trimmed`, at a seventh of the cost when both ends are visible ASCII, as an id's nearly always are. #}
-{% macro tidy(value) -%}
-{% set exact = sql.exact_text(value) %}
-CASE WHEN {{ exact }} BETWEEN '!' AND '~' AND right({{ exact }}, 1) BETWEEN '!' AND '~' THEN {{ exact }}
-    ELSE {{ trimmed(value) }} END
-{%- endmacro %}
-
 {# A column as trimmed text, NULL when blank. #}
 {% macro text(column) -%}
 {% if column.kind == "other" -%}
-{{ tidy(column.name | ident) }}
+{{ trimmed(column.name | ident) }}
 {%- else -%}
 {{ sql.cast(stored(column.name | ident, column.kind), "text") }}
 {%- endif %}

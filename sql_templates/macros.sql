@@ -8,8 +8,9 @@ CASE WHEN {{ sql.matches(text, ("^" ~ FORMULA) | literal) }} THEN {{ "'" | liter
 CASE WHEN {{ sql.matches(text, ("^'" ~ FORMULA) | literal) }} THEN substr({{ text }}, 2) ELSE {{ text }} END
 {%- endmacro %}
 
+{# A value as text without blanks round it; NULL if that leaves nothing. #}
 {% macro trimmed(value) -%}
-nullif({{ sql.trim(sql.exact_text(value)) }}, '')
+{{ sql.trimmed(sql.exact_text(value)) }}
 {%- endmacro %}
 
 {# The item that a stored value stands for, or NULL. #}

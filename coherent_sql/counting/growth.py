@@ -16,6 +16,8 @@ from coherent_sql.counting.itemsets import count, covers_of, intersect
 from coherent_sql.engine.runner import Table
 
 Partners = Literal["any", "later", "band"]
+"""Which items may join a root. For roots of one item, "later" takes only commoner ones, so that each itemset
+arises once; "band" also keeps within a factor of two."""
 
 BLOCKS_PER_LINE = 4  # a bitmap block is met about this much faster than a joined line
 FEW_BLOCKS = 1_000_000  # below this, the extra steps of a join cost more than they save
@@ -79,16 +81,19 @@ class Growth:
             return
         data, runner = self.data, self.data.runner
         level = self._first_level()
-        parents, covers, pairs = self.roots.table, self.roots.covers, None
+        parents, parent_covers, pairs = self.roots.table, self.roots.covers, None
         while True:
-            left = self._levels_left(level.added)
+            left, covers = self._levels_left(level.added), None
             if not level.exact and not (left == 0 and self.confidence):
+                covers = self._covers(level.nodes, parent_covers)
+                if level.added > 1 and left != 0:  # by now most candidates pass, and will be parents
+                    covers = runner.store(covers)
                 level = self._counted(level, covers)
             if limits.past_depth(runner, self.roots.size + level.added, self.max_size, level.nodes):
                 return
             yield level
             if left == 0 or level.nodes.empty:
-                break
+                return
             if runner.live:
                 limits.check_growth(data, level.nodes, parents, left)
             if level.added == 1 and self.partners == "later":
@@ -96,11 +101,14 @@ class Growth:
             promising = self.confidence if left == 1 else None
             candidates = runner.table("counting/siblings", nodes=level.nodes, pairs=pairs, promising=promising)
             if candidates.empty:
-                break
-            if not promising:
-                covers = self._covers(level.nodes, candidates, covers)
-            parents, level = level.nodes, Level(candidates, level.added + 1, exact=False)
-        self._release(covers)
+                return
+            if level.added == 1 and not promising:
+                needed = runner.query("counting/parents", nodes=level.nodes, children=candidates)
+                covers = runner.store(self._covers(needed, parent_covers))
+            elif level.added > 1:
+                runner.drop(parent_covers)
+            parents, parent_covers = level.nodes, covers or parent_covers
+            level = Level(candidates, level.added + 1, exact=False)
 
     def _levels_left(self, added: int) -> int | None:
         return None if self.max_size is None else max(0, self.max_size - self.roots.size - added)
@@ -151,23 +159,14 @@ class Growth:
             meetings = limits.check_first_level(data, self.roots.table, occurrences, self.universe or data.items)
         return 1 + meetings // per_slice if per_slice else 1
 
+    def _covers(self, nodes: Table, parent_covers: Table) -> Table:
+        return intersect(self.data, nodes, parent_covers, "parent", ["item"])
+
     def _counted(self, level: Level, covers: Table) -> Level:
-        data = self.data
-        counts = count(data, intersect(data, level.nodes, covers, "parent", ["item"]))
-        nodes = data.runner.table("counting/counted_nodes", candidates=level.nodes, counts=counts)
-        data.runner.drop(level.nodes)
-        return replace(level, nodes=nodes, exact=True)
-
-    def _covers(self, nodes: Table, children: Table, parent_covers: Table) -> Table:
         runner = self.data.runner
-        parents = runner.query("counting/parents", nodes=nodes, children=children)
-        covers = runner.store(intersect(self.data, parents, parent_covers, "parent", ["item"]))
-        self._release(parent_covers)
-        return covers
-
-    def _release(self, covers: Table) -> None:
-        if covers is not self.roots.covers:
-            self.data.runner.drop(covers)
+        nodes = runner.table("counting/counted_nodes", candidates=level.nodes, counts=count(self.data, covers))
+        runner.drop(level.nodes)
+        return replace(level, nodes=nodes, exact=True)
 
 
 def supersets(growth: Growth) -> Table:

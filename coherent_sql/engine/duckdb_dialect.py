@@ -29,13 +29,18 @@ class DuckDBDialect(Dialect):
         "scramble": "md5_number_lower({0})",  # text to a well-mixed, repeatable number
         # Text
         "exact_text": '(CAST({0} AS VARCHAR) COLLATE "binary")',  # sheds ENUM labels and NOCASE
-        "trim": "trim(trim(trim({0}), e' \\t\\r\\n'))",  # one-argument trim takes every Unicode space
+        # One-argument trim takes every Unicode space. Most text is visible ASCII at both ends, and skips it.
+        "trimmed": (
+            "CASE WHEN {0} BETWEEN '!' AND '~' AND right({0}, 1) BETWEEN '!' AND '~' THEN {0} "
+            "ELSE nullif(trim(trim(trim({0}), e' \\t\\r\\n')), '') END"
+        ),
         "compose": "nfc_normalize({0})",
         "matches": "regexp_matches({0}, {1})",
         "json": "CAST(to_json({0}) AS VARCHAR)",
         # Lists, counted from 1
         "list": "[{all}]",
         "at": "{0}[{1}]",
+        "after": "{0}[{1} + 1:]",  # all but the first {1}
         "size": "len({0})",
         "unnest": "unnest({0})",
         "series": "generate_series({0}, {1})",  # needs {0} <= {1}

@@ -33,13 +33,14 @@ class SparkDialect(Dialect):
         "scramble": "CAST(conv(substr(md5({0}), 1, 15), 16, 10) AS BIGINT)",
         # Text
         "exact_text": "(CAST({0} AS STRING) COLLATE UTF8_BINARY)",
-        "trim": r"regexp_replace({0}, '^[\\p{{Zs}}\\t\\r\\n]+|[\\p{{Zs}}\\t\\r\\n]+\\z', '')",
+        "trimmed": r"nullif(regexp_replace({0}, '^[\\p{{Zs}}\\t\\r\\n]+|[\\p{{Zs}}\\t\\r\\n]+\\z', ''), '')",
         # Spark has no normalising function, but ships ICU for its collations.
         "compose": "CASE WHEN {0} IS NOT NULL THEN reflect('com.ibm.icu.text.Normalizer', 'compose', {0}, FALSE) END",
         "matches": "({0} RLIKE {1})",
         # Lists, counted from 1
         "list": "array({all})",
         "at": "try_element_at({0}, {1})",
+        "after": "slice({0}, CAST({1} AS INT) + 1, size({0}))",
         "size": "size({0})",
         "unnest": "explode({0})",
         "series": "sequence({0}, {1})",

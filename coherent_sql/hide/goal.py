@@ -82,7 +82,7 @@ def _refuse_case_twins(data: Encoded, policy: Policy) -> None:
     """A recipient who merges 85123A with 85123a could find the secret again."""
     if policy.match_case or data.spelling.ignore_case:
         return
-    for (twins,) in data.runner.rows("counting/case_twins", data=data, among=policy.secret_items):
+    for twins, _ in data.runner.rows("counting/case_twins", data=data, among=policy.secret_items):
         raise OptionError(
             f"The items {' and '.join(map(repr, twins))} differ only in case. "
             "Give --ignore-case to treat them as one, or --match-case to hide only the one you named."

@@ -1,6 +1,9 @@
--- Each basket as a list of the items common enough to matter.
--- In: lines(t, i), universe, roots. Out: t, items.
-SELECT t, array_agg(i) AS items
+-- Each basket as a list of the items common enough to matter. An entry is an item's count above its id,
+-- so that the next step can compare supports without looking them up.
+-- In: lines(t, i), universe, roots. Out: t, entries.
+{% from "macros.sql" import slot %}
+SELECT l.t, array_agg({{ slot("u.n", "u.i") }}) AS entries
 FROM {{ lines }} AS l
-WHERE i IN (SELECT i FROM {{ universe }} AS u WHERE n >= (SELECT min(need) FROM {{ roots }}))
-GROUP BY t
+JOIN {{ universe }} AS u ON u.i = l.i
+WHERE u.n >= (SELECT min(need) FROM {{ roots }})
+GROUP BY l.t

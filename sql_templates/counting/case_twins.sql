@@ -1,6 +1,6 @@
 -- Items that differ only in case.
--- In: data.items[, among: names to look for]. Out: names.
-SELECT array_sort(array_distinct(array_agg(name))) AS names
+-- In: data.items[, among: names to look for]. Out: names, n.
+SELECT array_sort(array_distinct(array_agg(name))) AS names, sum(n) AS n
 FROM {{ data.items }}
 WHERE lower(name) IN (
 {% if among %}
@@ -12,4 +12,4 @@ WHERE lower(name) IN (
 )
 GROUP BY lower(name)
 HAVING min(name) <> max(name)
-ORDER BY sum(n) DESC, min(name)
+ORDER BY n DESC, names

@@ -1,38 +1,35 @@
 -- First level, for sparse data: the items that share baskets with each root.
 {% if floor.majority %}
--- An item in most of a root's baskets must show in the shortest two thirds, so the longest third is
--- skipped here. n is then an upper bound.
+-- An item in most of a root's baskets must show in the shortest 60%, so the rest are skipped here and
+-- n is an upper bound.
 {% endif %}
--- In: roots, occurrences(t, i = root), lists(t, items), universe. Out: root, item, n.
-{% from "counting/partners.sql" import may_join %}
-{% set skipped = sql.div("r.n * 33", 100) if floor.majority else 0 %}
+-- In: roots, occurrences(t, i = root), lists(t, entries). Out: root, item, n.
+{% from "macros.sql" import slot %}
+{% macro skipped(n) %}{{ sql.div("(" ~ n ~ " - 1) * 2", 5) if floor.majority else 0 }}{% endmacro %}
 WITH held AS (
-    SELECT o.i AS root, o.t FROM {{ occurrences }} AS o
-    WHERE o.i IN (SELECT id FROM {{ roots }}{{ " WHERE id % " ~ slices ~ " = " ~ slice if slices > 1 }})
+    -- Keeping a root's baskets together keeps its counts in the cache. A popular root takes several rows.
+    SELECT r.id AS root, {{ "array_sort(array_agg(o.t))" if floor.majority else "array_agg(o.t)" }} AS baskets
+    FROM {{ occurrences }} AS o
+    JOIN {{ roots }} AS r ON r.id = o.i
+{% if slices > 1 %}
+    WHERE r.id % {{ slices }} = {{ slice }}
+{% endif %}
+    GROUP BY r.id, o.t & CASE WHEN r.n > 100000 THEN 1023 ELSE 0 END
 ), searched AS (
-{% if floor.majority %}
-    SELECT h.root, h.t
-    FROM held AS h
-    JOIN (SELECT root, percentile_disc(0.33) WITHIN GROUP (ORDER BY t) AS t FROM held GROUP BY root) AS cut
-        ON cut.root = h.root
-    WHERE h.t >= cut.t
-{% else %}
-    SELECT root, t FROM held
-{% endif %}
+    SELECT h.root,
+        {{ slot("r.need", 0) if partners == "any" else slot("r.n", "r.id + 1") }} AS low, {{ slot("2 * r.n", 0) }} AS high,
+        {{ sql.unnest(sql.after("h.baskets", skipped(sql.size("h.baskets")))) }} AS t
+    FROM held AS h JOIN {{ roots }} AS r ON r.id = h.root
 ), met AS (
-    SELECT s.root, {{ sql.unnest("l.items") }} AS item FROM searched AS s JOIN {{ lists }} AS l ON l.t = s.t
+    SELECT s.root, s.low, s.high, {{ sql.unnest("l.entries") }} AS entry
+    FROM searched AS s JOIN {{ lists }} AS l ON l.t = s.t
 ), counted AS (
-    SELECT m.root, m.item, count(*) AS n
-    FROM met AS m
-{% if partners == "later" %}
-    WHERE m.item > m.root
-{% else %}
-    JOIN {{ roots }} AS r ON r.id = m.root
-    JOIN {{ universe }} AS u ON u.i = m.item
-    WHERE {{ may_join(partners) }}
-{% endif %}
-    GROUP BY m.root, m.item
+    SELECT root, entry, count(*) AS n
+    FROM met
+    WHERE entry >= low{{ " AND entry < high" if partners == "band" }}
+    GROUP BY root, entry
+    HAVING count(*) >= (SELECT min(need - {{ skipped("n") }}) FROM {{ roots }})
 )
-SELECT c.root, c.item, c.n + {{ skipped }} AS n
+SELECT c.root, {{ sql.cast("c.entry % 2147483648", "int") }} AS item, c.n + {{ skipped("r.n") }} AS n
 FROM counted AS c JOIN {{ roots }} AS r ON r.id = c.root
-WHERE c.n + {{ skipped }} >= r.need
+WHERE c.n + {{ skipped("r.n") }} >= r.need

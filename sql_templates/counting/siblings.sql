@@ -1,5 +1,7 @@
 -- The next level's candidates: a node, plus the last item of a later node with the same parent.
 -- In: nodes[, pairs: the frequent pairs]. Out: id, root, parent, item, items, n (an upper bound), need, head.
+{% from "macros.sql" import slot %}
+{% from "counting/promising.sql" import promising as test %}
 SELECT {{ sql.row_id() }} AS id, root, parent, item, array_append(items, item) AS items, n, need, head
 FROM (
     SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.head & b.head AS head
@@ -7,10 +9,9 @@ FROM (
     JOIN {{ nodes }} AS b ON b.parent = a.parent
     WHERE a.item < b.item
     {% if pairs %}
-        AND a.item * 2147483648 + b.item IN (SELECT root * 2147483648 + item FROM {{ pairs }})
+        AND {{ slot("a.item", "b.item") }} IN (SELECT {{ slot("least(root, item)", "greatest(root, item)") }} FROM {{ pairs }})
     {% endif %}
     {% if promising %}
-        {% from "counting/promising.sql" import promising as test %}
         AND {{ test(promising, "a.head & b.head", "least(a.n, b.n)") }}
     {% endif %}
 ) AS c

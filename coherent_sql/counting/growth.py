@@ -15,9 +15,9 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.itemsets import count, covers_of, intersect
 from coherent_sql.engine.runner import Table
 
-Partners = Literal["any", "later", "band"]
+Partners = Literal["any", "later", "band", "earlier"]
 """Which items may join a root. For roots of one item, "later" takes only commoner ones, so that each itemset
-arises once; "band" also keeps within a factor of two."""
+arises once; "band" also keeps within a factor of two. "earlier" takes only ids below the root's last."""
 
 BLOCKS_PER_LINE = 4  # a bitmap block is met about this much faster than a joined line
 FEW_BLOCKS = 1_000_000  # below this, the extra steps of a join cost more than they save

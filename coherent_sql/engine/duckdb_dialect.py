@@ -37,7 +37,7 @@ class DuckDBDialect(Dialect):
         "compose": "nfc_normalize({0})",
         "matches": "regexp_matches({0}, {1})",
         "json": "CAST(to_json({0}) AS VARCHAR)",
-        # Lists, counted from 1
+        # Lists, counted from 1, or back from -1
         "list": "[{all}]",
         "at": "{0}[{1}]",
         "after": "{0}[{1} + 1:]",  # all but the first {1}

@@ -37,7 +37,7 @@ class SparkDialect(Dialect):
         # Spark has no normalising function, but ships ICU for its collations.
         "compose": "CASE WHEN {0} IS NOT NULL THEN reflect('com.ibm.icu.text.Normalizer', 'compose', {0}, FALSE) END",
         "matches": "({0} RLIKE {1})",
-        # Lists, counted from 1
+        # Lists, counted from 1, or back from -1
         "list": "array({all})",
         "at": "try_element_at({0}, {1})",
         "after": "slice({0}, CAST({1} AS INT) + 1, size({0}))",

@@ -5,7 +5,7 @@ is not, so X is grown among the *majority companions* of Y, the shorter side.
 """
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor, Growth, Roots, frequent_itemsets, item_roots, itemset_roots
+from coherent_sql.counting.growth import Floor, Growth, Partners, Roots, frequent_itemsets, item_roots, itemset_roots
 from coherent_sql.counting.itemsets import Itemsets, of_size
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.anchored import anchored_rules
@@ -23,7 +23,9 @@ def complete_lists(data: Encoded, min_count: int, max_size: int, containing: Ite
     rules = []
 
     def search(roots: Roots) -> None:
-        growth = Growth(data, roots, max_size, "band" if max_size == 2 else "any", universe, HALF)
+        # When the sides can only be equally long, either could be the root, so half the partners will do.
+        partners: Partners = "band" if max_size == 2 else "earlier" if max_size == 2 * roots.size else "any"
+        growth = Growth(data, roots, max_size, partners, universe, HALF)
         rules.extend(anchored_rules(growth, criterion, once=True, containing=containing))
 
     search(item_roots(data, floor, universe and data.runner.query("mine/mostly_near", universe=universe)))

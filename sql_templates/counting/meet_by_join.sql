@@ -17,7 +17,7 @@ WITH held AS (
     GROUP BY r.id, o.t & CASE WHEN r.n > 100000 THEN 1023 ELSE 0 END
 ), searched AS (
     SELECT h.root,
-        {{ slot("r.need", 0) if partners == "any" else slot("r.n", "r.id + 1") }} AS low, {{ slot("2 * r.n", 0) }} AS high,
+        {{ slot("r.need", 0) if partners in ("any", "earlier") else slot("r.n", "r.id + 1") }} AS low, {{ sql.at("r.items", -1) if partners == "earlier" else slot("2 * r.n", 0) }} AS high,
         {{ sql.unnest(sql.after("h.baskets", skipped(sql.size("h.baskets")))) }} AS t
     FROM held AS h JOIN {{ roots }} AS r ON r.id = h.root
 ), met AS (
@@ -26,10 +26,10 @@ WITH held AS (
 ), counted AS (
     SELECT root, entry, count(*) AS n
     FROM met
-    WHERE entry >= low{{ " AND entry < high" if partners == "band" }}
+    WHERE entry >= low{{ " AND entry < high" if partners == "band" }}{{ " AND (entry & 2147483647) < high" if partners == "earlier" }}
     GROUP BY root, entry
     HAVING count(*) >= (SELECT min(need - {{ skipped("n") }}) FROM {{ roots }})
 )
-SELECT c.root, {{ sql.cast("c.entry % 2147483648", "int") }} AS item, c.n + {{ skipped("r.n") }} AS n
+SELECT c.root, {{ sql.cast("c.entry & 2147483647", "int") }} AS item, c.n + {{ skipped("r.n") }} AS n
 FROM counted AS c JOIN {{ roots }} AS r ON r.id = c.root
 WHERE c.n + {{ skipped("r.n") }} >= r.need

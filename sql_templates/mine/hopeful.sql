@@ -8,7 +8,7 @@ JOIN {{ roots }} AS r ON r.id = c.root
 WHERE {{ promising(confidence, "c.head", "c.n") }}
 {% if tied %}
     -- Sides of one length meet twice.
-    AND {{ sql.at("r.items", 1) }} < {{ sql.at("c.items", 1) }}
+    AND {{ sql.at("c.items", -1) }} < {{ sql.at("r.items", -1) }}
 {% endif %}
 {% if containing %}
     AND {{ contains_any(together("r.items", "c.items"), containing) }}

@@ -90,7 +90,7 @@ class Database:
             if column in (tid, item) and kind_of(sql_type) == "fraction":
                 return f"column {column} of {name} is {sql_type}, which cannot be matched exactly"
         bare = entry.path[1] == "main" and entry.rank is not None
-        return Origin(".".join(parts[2 if bare else 1 if self.alias else 0 :]), tid, types[tid], item, types[item])
+        return Origin(".".join(parts[2 if bare else 1 if self.alias else 0 :]), tid, item)
 
 
 def _answers_to(entry: Entry, parts: list[str]) -> bool:

@@ -6,9 +6,9 @@ from coherent_sql.engine.runner import Table
 from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load import words
 from coherent_sql.load.infer import Plan, lists_in_several_rows
-from coherent_sql.load.long import TRIMMED, Column, kind_of, long_lines, typed
+from coherent_sql.load.long import Column, kind_of, long_lines, typed
 from coherent_sql.load.lookups import Lookups, Opener
-from coherent_sql.load.names import column_named, listed, matching
+from coherent_sql.load.names import column_named, listed, matching, qualified
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, ReadOptions
 from coherent_sql.load.rows import Rows, describe, is_list
 
@@ -40,7 +40,7 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
     loaded = Loaded(
         lines,
         " ".join(_description(rows, plan, table.size, options).split()),
-        Origin(runner.sql.ident(DEFAULT_TABLE), "tid", _tid_type(rows, plan), "item", "VARCHAR"),
+        Origin(qualified(runner.sql, options.table or DEFAULT_TABLE), "tid", "item"),
         {why: count for why, count in rows.skipped.items() if count},
         escaped=rows.escaped,
         grouped=bool(by),
@@ -135,13 +135,6 @@ def _element(rows: Rows, table: Table, column: str) -> tuple[str | None, Column]
     if is_list(sql_type) or sql_type.startswith(("STRUCT", "MAP")):
         raise InputError(f"Column {column!r} holds nested lists. A basket must be a flat list of items.")
     return field, Column("item", kind_of(sql_type))
-
-
-def _tid_type(rows: Rows, plan: Plan) -> str:
-    if not plan.tid:
-        return "BIGINT"
-    sql_type = rows.columns[plan.tid[0]]
-    return sql_type if len(plan.tid) == 1 and sql_type != TRIMMED and kind_of(sql_type) == "exact" else "VARCHAR"
 
 
 def _description(rows: Rows, plan: Plan, size: int | None, options: ReadOptions) -> str:

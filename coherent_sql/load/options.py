@@ -36,9 +36,7 @@ class Origin:
 
     table: str  # quoted, ready for SQL
     tid: str
-    tid_type: str
     item: str
-    item_type: str
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,8 @@ WITH draws AS (
     SELECT tid, draw, floor($items * pow((hash(tid * 1009 + draw, $seed) >> 11) / pow(2, 53), $skew))::BIGINT AS item
     FROM draws
 ), bundled AS (
-    SELECT tid, draw, unnest(CASE WHEN item % 30 < 3 THEN range(item // 30 * 30, item // 30 * 30 + 3) ELSE [item] END) AS item
+    SELECT tid, draw,
+        unnest(CASE WHEN item % 30 < 3 THEN range(item // 30 * 30, item // 30 * 30 + 3) ELSE [item] END) AS item
     FROM picked
 )
 SELECT {columns} FROM bundled WHERE hash(tid * 7919 + item, draw) % 6 > 0 {order}

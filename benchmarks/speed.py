@@ -139,7 +139,8 @@ def compare(job, data, arguments):
     times = "; ".join(f"{one.tool} {one.fate or f'{one.seconds:.2f}'}" for one in field[1:])
     shown = f"{ratio:.1f}x" if ratio else "no peer finished"
     print(
-        f"| {job} | {data.name} | {data.rows:,} | {us.answer[0]:,} | {us.seconds:.3f} | {us.megabytes} | {shown} | {times} |",
+        f"| {job} | {data.name} | {data.rows:,} | {us.answer[0]:,} | {us.seconds:.3f} | {us.megabytes} "
+        f"| {shown} | {times} |",
         flush=True,
     )
     return ratio

@@ -77,3 +77,8 @@ EXISTS (SELECT 1 FROM {{ itemsets.table }} AS wanted WHERE {{ sql.has_all(items,
 TRUE
 {%- endif %}
 {%- endmacro %}
+
+{# Keeps one slice of Runner.sliced. #}
+{% macro where_slice(key, slice) -%}
+{{ "WHERE (%s) %% %d = %d" % (key, slice[1], slice[0]) if slice[1] > 1 }}
+{%- endmacro %}

@@ -160,7 +160,7 @@ def test_what_cannot_work_is_refused_by_name(spark, bakery, tmp_path):
 @on_spark
 def test_scripts_in_spark_sql(bakery, tmp_path):
     odd = "it's; a \\ ${x}"
-    table = "CREATE TABLE transactions USING parquet AS SELECT tid, replace(item, 'Tea', 'it\\'s\\u003b a \\\\ \\u0024{x}') AS item FROM lines;"
+    (tmp_path / "lines.tsv").write_text(bakery.read_text().replace(",", "\t").replace("Tea", odd))
     script = sql_script(dialect="spark", depth=4)
     parts = [
         "CREATE TEMP VIEW transactions USING csv OPTIONS (path 'lines.tsv', header 'true', sep '\\t');",

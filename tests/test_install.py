@@ -38,7 +38,8 @@ def test_mine_hide_and_verify(package, tmp_path, bakery):
     assert "HIDDEN" in run(command, "verify", "release.parquet", *secret, cwd=tmp_path)
     # The checks of a caller's connection must not lean on pyarrow, which is not installed here.
     embedded = (
-        "import duckdb, coherent_sql as cs; c = duckdb.connect(); c.execute(\"CREATE TABLE transactions AS FROM 'release.parquet'\");"
+        "import duckdb, coherent_sql as cs; c = duckdb.connect();"
+        "c.execute(\"CREATE TABLE transactions AS FROM 'release.parquet'\");"
         "cs.open_baskets(c).mine().to_table(); print(c.execute('SELECT count(*) > 0 FROM coherent_rules').fetchall())"
     )
     assert run(tmp_path / "venv/bin/python", "-c", embedded, cwd=tmp_path) == "[(True,)]\n"

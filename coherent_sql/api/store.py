@@ -12,8 +12,8 @@ def store(space: Workspace, database: PathLike, table: str | None, replace: bool
     target = check_output(database, force=True, sources=space.files, suffixes=[".duckdb"])
     runner, source = space.runner, space.loaded.lines
     names = item_names(runner, source, space.spelling)
-    lines = runner.table("counting/cleaned", source=source, names=names)
-    reading = space.reading(*runner.rows("counting/cleaned_counts", source=source, names=names, lines=lines)[0])
+    lines = runner.query("counting/cleaned", source=source, names=names)
+    reading = space.reading(*runner.rows("counting/cleaned_counts", source=source, names=names)[0], distinct=None)
     new = NewTable(name_parts(table or space.settings.read.table or DEFAULT_TABLE)[-1:], replace, "--replace")
     space.export(lines).database(target, new)
     return reading

@@ -35,15 +35,12 @@ class Reading:
     description: str
     lines: int
     kept: int
-    repeats: int
+    repeats: int | None  # `load` keeps repeats without counting them
     skipped: dict[str, int]  # by reason
 
     def __str__(self) -> str:
-        parts = [
-            f"{self.kept:,} kept",
-            f"{self.repeats:,} repeats",
-            f"{sum(self.skipped.values()):,} skipped",
-        ]
+        repeats = " (repeats and all)" if self.repeats is None else f" + {self.repeats:,} repeats"
+        parts = [f"{self.kept:,} kept{repeats}", f"{sum(self.skipped.values()):,} skipped"]
         reasons = ", ".join(f"{n:,} {reason}" for reason, n in self.skipped.items())
         return f"Read as {self.description}. {self.lines:,} lines = {' + '.join(parts)}{reasons and f' ({reasons})'}."
 
@@ -79,7 +76,7 @@ class Workspace:
         elif path.suffix == ".parquet":
             export.parquet(path)
         else:
-            export.fresh_database(path, NewTable([DEFAULT_TABLE]))
+            export.database_for_others(path, NewTable([DEFAULT_TABLE]))
 
     def close(self) -> None:
         self.local.backend.close()
@@ -111,7 +108,7 @@ class Workspace:
             )
         return data, reading
 
-    def reading(self, with_tid: int, with_item: int, kept: int) -> Reading:
+    def reading(self, with_tid: int, with_item: int, distinct: int | None) -> Reading:
         """Account for every line, and log it."""
         loaded = self.loaded
         rows = loaded.lines.size or self.runner.rows("counting/count_rows", table=loaded.lines)[0][0]
@@ -119,7 +116,8 @@ class Workspace:
         skipped = {**loaded.skipped, "with no tid": rows - with_tid, no_item: with_tid - with_item}
         skipped = {reason: int(n) for reason, n in skipped.items() if n}
         lines = rows + sum(loaded.skipped.values())
-        reading = Reading(loaded.description, lines, int(kept), int(with_item - kept), skipped)
+        kept, repeats = (with_item, None) if distinct is None else (distinct, with_item - distinct)
+        reading = Reading(loaded.description, lines, kept, repeats, skipped)
         if not with_tid:
             raise InputError(f"The source holds no baskets. {reading}")
         log.log(logging.WARNING if rows > with_tid else logging.INFO, "%s", reading)

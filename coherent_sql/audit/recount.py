@@ -9,8 +9,11 @@ from coherent_sql.counting.encode import Spelling
 from coherent_sql.counting.limits import past_depth
 from coherent_sql.counting.lookup import unknown_item
 from coherent_sql.engine.runner import AnyRunner, Table
+from coherent_sql.errors import LimitError
 from coherent_sql.mine.found import Criterion
 from coherent_sql.policy import Family, Policy
+
+MOST_WIDENED = 200_000  # each is joined to the baskets of its items
 
 
 @dataclass
@@ -70,6 +73,8 @@ class Recount:
             splits.append(runner.query("audit/splits", beside=beside, baskets=self.baskets, **common))
             if further > 1:
                 secrets = runner.table("audit/wider", secrets=secrets, beside=beside)
+                if (secrets.size or 0) > MOST_WIDENED:
+                    raise LimitError(f"The recount would need {secrets.size:,} itemsets. Lower --max-size.")
         return splits
 
     def _item_rules(self, item: str, criterion: Criterion, max_size: int | None) -> Table:

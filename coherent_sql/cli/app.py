@@ -42,6 +42,9 @@ def run(arguments: Sequence[str]) -> int:
     except CoherentSqlError as error:
         console.note(f"Error: {error}")
         return error.exit_code
+    except OSError as error:  # a full or missing temporary folder, say
+        console.note(f"Error: {error}")
+        return 2
     except typer.TyperException as error:
         message = error.format_message()
         console.note(message if message.startswith("Usage:") else f"Error: {message} See --help.")

@@ -61,18 +61,18 @@ class Encoded:
     @cached_property
     def stats(self) -> Stats:
         """Not available in a script."""
-        return Stats(*self.runner.rows("counting/stats", data=self)[0])
+        return Stats(*map(int, self.runner.rows("counting/stats", data=self)[0]))
 
     @property
     def lines(self) -> Table:
         """(t, i), each once."""
         if self.runner.live and self.stats.n_lines == self.stats.n_item_rows:
             return self.rows
-        return self.runner.query("counting/lines", rows=self.rows)
+        return self.runner.query("counting/occurrences", covers=self.covers)
 
     def with_rows(self, baskets: Table, rows: Table) -> "Encoded":
         """Other baskets of the same items, under the same item ids."""
-        covers, items = _index(self.runner, self.names, baskets, rows)
+        covers, items = _index(self.runner, self.names, baskets, rows, self.rows.size)
         return replace(self, baskets=baskets, rows=rows, covers=covers, items=items)
 
 
@@ -81,13 +81,15 @@ def encode(runner: AnyRunner, source: Table, spelling: Spelling, tuning: Tuning,
     names = item_names(runner, source, spelling, grouped=grouped)
     baskets = runner.table("counting/baskets", source=source, grouped=grouped)
     rows = runner.table("counting/rows", source=source, names=names, baskets=baskets, grouped=grouped)
-    return Encoded(runner, spelling, tuning, grouped, names, baskets, rows, *_index(runner, names, baskets, rows))
+    return Encoded(
+        runner, spelling, tuning, grouped, names, baskets, rows, *_index(runner, names, baskets, rows, rows.size)
+    )
 
 
 def item_names(runner: AnyRunner, source: Table, spelling: Spelling, *, grouped: bool = False) -> Table:
     return runner.table("counting/names", source=source, spelling=spelling, grouped=grouped)
 
 
-def _index(runner: AnyRunner, names: Table, baskets: Table, rows: Table) -> tuple[Table, Table]:
-    covers = runner.table("counting/covers", rows=rows)
+def _index(runner: AnyRunner, names: Table, baskets: Table, rows: Table, size: int | None) -> tuple[Table, Table]:
+    covers = runner.sliced("counting/covers", size, rows=rows)
     return covers, runner.table("counting/items", names=names, baskets=baskets, covers=covers)

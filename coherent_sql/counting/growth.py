@@ -20,6 +20,7 @@ Partners = Literal["any", "later", "band", "earlier"]
 arises once; "band" also keeps within a factor of two. "earlier" takes only ids below the root's last."""
 
 BLOCKS_PER_LINE = 4  # a bitmap block is met about this much faster than a joined line
+MEETINGS_PER_GROUP = 8  # most meetings are skipped or repeat a pair
 FEW_BLOCKS = 1_000_000  # below this, the extra steps of a join cost more than they save
 
 
@@ -128,11 +129,10 @@ class Growth:
             occurrences = lines
             if not roots.are_items:
                 occurrences = runner.table("counting/occurrences", covers=roots.covers)
-            slices = self._slices(occurrences)
-            lists = runner.table("counting/basket_lists", lines=lines, **common)
-            run = runner.query if slices == 1 else runner.table
+            meetings = self._meetings(occurrences)
+            lists = runner.sliced("counting/basket_lists", lines.size, lines=lines, **common)
             common |= {"lists": lists, "occurrences": occurrences, "floor": roots.floor}
-            met = runner.union([run("counting/meet_by_join", slice=k, slices=slices, **common) for k in range(slices)])
+            met = runner.sliced("counting/meet_by_join", meetings // MEETINGS_PER_GROUP, **common)
             nodes = keep(runner.table("counting/first_nodes", data=data, roots=roots.table, met=met))
         return Level(nodes, 1, exact=not roots.floor.majority)
 
@@ -149,15 +149,14 @@ class Growth:
             limits.check_size(data, pairs // 2, "candidates at its first level")
         return dense
 
-    def _slices(self, occurrences: Table) -> int:
-        """Check the size of the join, and cut it into slices of roots whose counts fit in memory."""
-        data, per_slice = self.data, self.data.runner.backend.slice_rows
+    def _meetings(self, occurrences: Table) -> int:
+        """The size of the first level's join, once it has passed the limit."""
+        data = self.data
         if not data.runner.live:
-            return 1
-        meetings = 2 * data.stats.n_pairs
-        if not self.roots.are_items or meetings // 2 > limits.allowance(data):
-            meetings = limits.check_first_level(data, self.roots.table, occurrences, self.universe or data.items)
-        return 1 + meetings // per_slice if per_slice else 1
+            return 0
+        if self.roots.are_items and data.stats.n_pairs <= limits.allowance(data):
+            return 2 * data.stats.n_pairs
+        return limits.check_first_level(data, self.roots.table, occurrences, self.universe or data.items)
 
     def _covers(self, nodes: Table, parent_covers: Table) -> Table:
         return intersect(self.data, nodes, parent_covers, "parent", ["item"])

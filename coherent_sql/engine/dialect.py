@@ -39,7 +39,7 @@ class Dialect:
         return self.list(*map(self.literal, value))
 
     def cast(self, expression: str, kind: str) -> str:
-        """Cast to a key of `types`: int, bigint, wide, double, boolean, text, ints or texts."""
+        """Cast to a key of `types`: int, bigint, basket (its id), wide, double, boolean, text, ints or texts."""
         return f"CAST({expression} AS {self.types[kind]})"
 
     def values(self, columns: Mapping[str, str], rows: Iterable[Sequence[Value]]) -> str:

@@ -24,7 +24,7 @@ ROW_GROUP_SIZE = 16384
 class DuckDBBackend:
     prefix = "cs_"
     depth: int | None = None
-    slice_rows: int | None = 150_000_000
+    slice_rows: int | None = 12_000_000
 
     def __init__(
         self, memory_limit: str | None = None, threads: int | None = None, progress: Progress | None = None

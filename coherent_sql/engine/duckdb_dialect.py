@@ -11,6 +11,7 @@ class DuckDBDialect(Dialect):
     types: ClassVar[Mapping[str, str]] = {
         "int": "INTEGER",
         "bigint": "BIGINT",
+        "basket": "INTEGER",
         "wide": "HUGEINT",
         "double": "DOUBLE",
         "boolean": "BOOLEAN",

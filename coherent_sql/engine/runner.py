@@ -83,6 +83,12 @@ class Runner(Generic[B_co]):
         """Run the step into a work table."""
         return self._create(step, self.render(step, **params))
 
+    def sliced(self, step: str, rows: int | None, /, **params: object) -> Table:
+        """Run an aggregation of about `rows` rows in slices that fit in memory; the template takes `slice`."""
+        limit = self.backend.slice_rows
+        slices = 1 + rows // limit if rows and limit else 1
+        return self.union([self.table(step, slice=(k, slices), **params) for k in range(slices)])
+
     def store(self, table: Table) -> Table:
         """Run a query into a work table. A work table is returned as it is."""
         return self._create(table.step or "union", table.select) if table.sql.startswith("(") else table

@@ -15,6 +15,7 @@ class SparkDialect(Dialect):
     types: ClassVar[Mapping[str, str]] = {
         "int": "INT",
         "bigint": "BIGINT",
+        "basket": "BIGINT",
         "wide": "DECIMAL(38, 0)",
         "double": "DOUBLE",
         "boolean": "BOOLEAN",

@@ -23,7 +23,7 @@ class Changes:
 
 
 def lines_table(data: Encoded, lines: Iterable[tuple[int, int]] = ()) -> Table:
-    return data.runner.values("lines", {"t": "bigint", "i": "int"}, lines)
+    return data.runner.values("lines", {"t": "basket", "i": "int"}, lines)
 
 
 def insertions(data: Encoded, baskets: Sequence[Iterable[int]]) -> Changes:

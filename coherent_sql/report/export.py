@@ -66,10 +66,11 @@ class Export:
                 self._add_table(path, new, "")
         else:
             with staged(path, force=False) as draft:
-                self.fresh_database(draft, new)
+                self._add_table(draft, new, "")
 
-    def fresh_database(self, path: Path, new: NewTable) -> None:
-        self._add_table(path, new, ", STORAGE_VERSION 'v1.0.0'")  # whoever gets the file may run DuckDB 1.x
+    def database_for_others(self, path: Path, new: NewTable) -> None:
+        """A new file in the format of DuckDB 1.0, which is slower to write but which any recipient can open."""
+        self._add_table(path, new, ", STORAGE_VERSION 'v1.0.0'")
 
     def _add_table(self, path: Path, new: NewTable, options: str) -> None:
         with self._attached(path, options) as database:

@@ -6,5 +6,5 @@ WITH sized AS (
     WHERE tid IS NOT NULL
     GROUP BY tid{{ ", grp" if grouped }}
 )
-SELECT tid, {{ "grp" if grouped else "'' AS grp" }}, -minus_rows AS n_rows, t
+SELECT tid, {{ "grp" if grouped else "'' AS grp" }}, -minus_rows AS n_rows, {{ sql.cast("t", "basket") }} AS t
 FROM ({{ sql.numbered("sized", "t", "grp, minus_rows" if grouped else "minus_rows", "tid") }}) AS b

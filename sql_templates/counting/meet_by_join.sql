@@ -4,16 +4,14 @@
 -- n is an upper bound.
 {% endif %}
 -- In: roots, occurrences(t, i = root), lists(t, entries). Out: root, item, n.
-{% from "macros.sql" import slot %}
+{% from "macros.sql" import slot, where_slice %}
 {% macro skipped(n) %}{{ sql.div("(" ~ n ~ " - 1) * 2", 5) if floor.majority else 0 }}{% endmacro %}
 WITH held AS (
     -- Keeping a root's baskets together keeps its counts in the cache. A popular root takes several rows.
     SELECT r.id AS root, {{ "array_sort(array_agg(o.t))" if floor.majority else "array_agg(o.t)" }} AS baskets
     FROM {{ occurrences }} AS o
     JOIN {{ roots }} AS r ON r.id = o.i
-{% if slices > 1 %}
-    WHERE r.id % {{ slices }} = {{ slice }}
-{% endif %}
+    {{ where_slice("r.id", slice) }}
     GROUP BY r.id, o.t & CASE WHEN r.n > 100000 THEN 1023 ELSE 0 END
 ), searched AS (
     SELECT h.root,

@@ -4,7 +4,7 @@ SELECT block * 64 + {{ sql.bit_count(sql.below("bits")) }} AS t, id AS i
 FROM {{ covers }} AS c
 WHERE {{ sql.bit_count("bits") }} = 1
 UNION ALL
-SELECT block * 64 + place AS t, id AS i
+SELECT block * 64 + {{ sql.cast("place", "int") }} AS t, id AS i
 FROM (
     SELECT id, block, bits, {{ sql.unnest(sql.series(sql.bit_count(sql.below("bits")), 63)) }} AS place
     FROM {{ covers }} AS c

@@ -150,7 +150,7 @@ def test_each_group_has_its_own_n(seed):
 
 @pytest.mark.parametrize("seed", range(800, 806))
 def test_slices_of_a_large_join_and_repeated_rows(seed, monkeypatch):
-    monkeypatch.setattr(DuckDBBackend, "slice_rows", 150)
+    monkeypatch.setattr(DuckDBBackend, "slice_rows", 60)
     baskets, rng = oracle.random_baskets(seed), random.Random(seed)
     source = open_baskets(
         [[i for i in sorted(b) for _ in range(rng.choice([1, 1, 9]))] for b in baskets], strategy="joins"

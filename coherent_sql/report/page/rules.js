@@ -1,5 +1,5 @@
 "use strict";
-const PAGE = 100, NODES = 40, BLUE = "#2166ac";
+const PAGE = 100, NODES = 30, BLUE = "#2166ac";
 const $ = selector => document.querySelector(selector);
 const {columns, arrow, kind} = JSON.parse($("#settings").textContent);
 const rules = JSON.parse($("#rows").textContent).map(row => {
@@ -112,13 +112,13 @@ function spread(nodes, links) {
     for (const [a, b] of links) push(a, b, d => heat * Math.max(-5, (gap * 0.6 - d) / 12));
     for (const node of nodes) {
       node.x = Math.min(315, Math.max(45, node.x + (180 - node.x) * heat / 60));
-      node.y = Math.min(262, Math.max(16, node.y + (135 - node.y) * heat / 40));
+      node.y = Math.min(254, Math.max(16, node.y + (135 - node.y) * heat / 40));
     }
   }
 }
 
 function drawNetwork() {
-  const {nodes, links, used} = network(), svg = $("#network");
+  const {nodes, links, used} = network(), svg = $("#network"), labels = [];
   spread(nodes, links);
   svg.replaceChildren();
   for (const [a, b] of links) add(svg, "line", undefined, {x1: a.x, y1: a.y, x2: b.x, y2: b.y, stroke: "#a9c4e0"});
@@ -126,7 +126,14 @@ function drawNetwork() {
     const group = add(svg, "g");
     add(group, "title", name);
     add(group, "circle", undefined, {cx: x, cy: y, r: 3.5, fill: BLUE});
-    add(group, "text", name.length > 15 ? name.slice(0, 14) + "…" : name, {x, y: y - 6, "text-anchor": "middle"});
+    const label = name.length > 18 ? name.slice(0, 17) + "…" : name, half = label.length * 2.8;
+    const middle = Math.min(360 - half, Math.max(half, x));
+    const free = row => !labels.some(l => Math.abs(l.row - row) < 10 && Math.abs(l.middle - middle) < l.half + half);
+    const row = [y - 6, y + 13].find(free);  // a name with no room shows on hover
+    if (row) {
+      labels.push({row, middle, half});
+      add(group, "text", label, {x: middle, y: row, "text-anchor": "middle"});
+    }
     group.onclick = () => { $("#search").value = name; refresh(); };
   }
   $("#network-note").textContent = `Items of the first ${format(used)} matching rules. Click one to search for it.`;

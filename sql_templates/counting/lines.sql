@@ -1,2 +1,0 @@
--- In: rows(t, i). Out: t, i, without repeats.
-SELECT DISTINCT t, i FROM {{ rows }} AS r

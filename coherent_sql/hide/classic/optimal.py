@@ -74,7 +74,8 @@ class Rounds:
 
         best = self._attempt(data, secrets, kept, widely=False)
         stuck = not best.solved.score.allowed
-        if (goal.items and len(secrets) <= FEW_SECRETS) or (stuck and (goal.items or goal.keep_rules)):
+        improvable = best.solved.score.damage or best.solved.score.edits > self.least_size
+        if (goal.items and improvable and len(secrets) <= FEW_SECRETS) or (stuck and (goal.items or goal.keep_rules)):
             other = self._attempt(data, secrets, kept, widely=True)
             if (stuck or other.watched_all) and other.solved.score <= best.solved.score:
                 best = other

@@ -48,7 +48,7 @@ def labels(baskets: list[Basket], inserted: list[Basket], rng: random.Random) ->
 
 
 def features(tids: list[int], baskets: list[Basket], places: list[int]) -> NDArray[np.float64]:
-    """Length, item popularity, duplicates, similarity to the nearest baskets, tid and position."""
+    """Length, item popularity, duplicates, nearest similarity, tid, position, and the mean of the five nearest."""
     popularity, copies = Counter(item for basket in baskets for item in basket), Counter(baskets)
     ids = {item: number for number, item in enumerate(popularity)}
     lengths = np.array([len(basket) for basket in baskets])
@@ -63,12 +63,12 @@ def features(tids: list[int], baskets: list[Basket], places: list[int]) -> NDArr
         logs = np.log([popularity[item] for item in baskets[place]])
         spread = [logs.mean(), logs.std(), *np.quantile(logs, [0, 0.5, 1])]
         duplicates = copies[baskets[place]]
-        rows.append([lengths[place], *spread, duplicates, nearest[-1], nearest.mean(), tids[place], place])
+        rows.append([lengths[place], *spread, duplicates, nearest[-1], tids[place], place, nearest.mean()])
     return np.array(rows)
 
 
-def auc(release: Path, inserted: list[Basket], sensitive: Basket, seed: int) -> float:
-    """Each combination of sensitive items gives as many real baskets as inserted ones."""
+def auc(release: Path, inserted: list[Basket], sensitive: Basket, seed: int) -> list[float]:
+    """Without and with the last feature. Each combination of sensitive items gives as many real baskets as inserted."""
     rng, (tids, baskets) = random.Random(seed), read(release)
     fake = labels(baskets, inserted, rng)
     groups: dict[Basket, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
@@ -78,10 +78,8 @@ def auc(release: Path, inserted: list[Basket], sensitive: Basket, seed: int) -> 
     places = [p for pair in groups.values() for side in pair for p in rng.sample(side, min(map(len, pair)))]
     forest = RandomForestClassifier(200, min_samples_leaf=3, random_state=seed)
     folds = StratifiedKFold(5, shuffle=True, random_state=seed)
-    scores = cross_val_score(
-        forest, features(tids, baskets, places), [fake[p] for p in places], cv=folds, scoring="roc_auc"
-    )
-    return float(scores.mean())
+    table, truth = features(tids, baskets, places), [fake[place] for place in places]
+    return [cross_val_score(forest, x, truth, cv=folds, scoring="roc_auc").mean() for x in (table[:, :-1], table)]
 
 
 def ranks(release: Path, secrets: list[Basket]) -> list[str]:
@@ -91,7 +89,7 @@ def ranks(release: Path, secrets: list[Basket]) -> list[str]:
 
 
 def main(shared: Path, release: Path) -> None:
-    print("| Data | Setting | AUC, by seed | Ranks of the secrets, first seed |\n|---|---|---|---|")
+    print("| Data | Setting | AUC, by seed | With five neighbours | Ranks, first seed |\n|---|---|---|---|---|")
     for case in ("retail", "online_retail"):
         secrets = [frozenset(secret.split(",")) for secret in SECRETS[case]]
         for setting, options in SETTINGS.items():
@@ -100,9 +98,10 @@ def main(shared: Path, release: Path) -> None:
                 with source(shared, case).hide(itemsets=SECRETS[case], seed=seed, **options) as plan:
                     plan.write(release, force=True)
                     inserted = list(map(frozenset, plan.inserted()))
-                scores.append(f"{auc(release, inserted, frozenset().union(*secrets), seed):.2f}")
+                scores.append(auc(release, inserted, frozenset().union(*secrets), seed))
                 places = places or ranks(release, secrets)
-            print(f"| {case} | {setting} | {', '.join(scores)} | {', '.join(places)} |", flush=True)
+            columns = [", ".join(f"{score:.2f}" for score in column) for column in zip(*scores, strict=True)]
+            print("|", " | ".join([case, setting, *columns, ", ".join(places)]), "|", flush=True)
 
 
 if __name__ == "__main__":

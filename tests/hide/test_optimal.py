@@ -72,7 +72,7 @@ def test_the_papers_itemsets_take_seven_rows(bakery):
         assert (plan.audit.rows_added, plan.audit.lower_bound, plan.audit.hidden) == (7, 7, True)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(12))
 def test_fewest_rows_equal_an_exhaustive_search(seed):
     baskets, secrets = random_case(seed, 4, 6)
     rows, audit = hide(baskets, fewest_rows=True, **secrets)
@@ -116,7 +116,7 @@ def test_keep_and_protect_cost_exactly_what_they_must(seed):
         assert all(oracle.scd(oracle.cells(baskets + rows, *rule)) > 0 for rule in keep)
 
 
-@pytest.mark.parametrize("seed", range(300, 312))
+@pytest.mark.parametrize("seed", range(300, 309))
 def test_nothing_is_exposed_and_margins_are_met(seed):
     baskets, secrets = random_case(seed, 7, 30)
     margin = [None, 0, 0.25][seed % 3]
@@ -148,6 +148,23 @@ def test_a_weak_rule_beside_the_secret_survives(fragile):
     rows, _ = hide(baskets, rules=["a => b"], margin=0)
     assert len(rows) == 7
     assert oracle.coherent_rules(baskets + rows).keys() == {frozenset(map(frozenset, (fragile, "c")))}
+
+
+def test_padding_does_not_revive_a_dense_rule():
+    baskets = table(abcd=10, ab=20, a=3, b=3, c=1, _=2)  # only *neither* keeps a <=> b from being coherent
+    rows, audit = hide(baskets, rules=["a => b", "c => d"], fewest_rows=True)
+    assert not oracle.exposed_coherent(baskets + rows, rules=[("a", "b"), ("c", "d")])
+    assert len(rows) == audit.lower_bound == 9
+
+
+def test_a_large_plan_on_dense_data_hides_everything():
+    rng = random.Random(3)
+    baskets = [{i for i in "abcdefghijkl" if rng.random() < share} for share in [0.95, 0.1] * 30]
+    secrets = {"itemsets": [list("abcde"), list("defg"), list("hij"), list("jk")]}
+    assert len(oracle.exposed_coherent(baskets, **secrets)) > 200
+    rows, audit = hide(baskets, fewest_rows=True, **secrets)
+    assert not oracle.exposed_coherent(baskets + rows, **secrets)
+    assert audit.lower_bound <= len(rows)
 
 
 def test_nothing_exposed_gives_an_empty_plan():

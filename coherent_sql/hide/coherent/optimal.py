@@ -18,7 +18,7 @@ from coherent_sql.hide.coherent.sizing import Sizing, Skeleton
 from coherent_sql.hide.goal import Goal
 
 MOST_SEEN = 5_000  # combinations of sensitive items brought out of SQL
-SMALL_LINES, SMALL_RULES = 300_000, 10_000
+SMALL_LINES, SMALL_RULES = 400_000, 10_000
 RECOUNTS, SMALL_RECOUNTS = 3, 6  # each mines the data again, to find the rules that the rows create
 
 
@@ -43,6 +43,9 @@ class _Planner:
         self.holders = data.runner.table("hide/coherent/holders", data=data, items=sorted(self.sensitive))
         seen = data.runner.rows("hide/coherent/seen", data=data, holders=self.holders, most=MOST_SEEN)
         self.seen = {frozenset(items): n for items, n in seen}
+        # A rule that only *neither* holds back is in over a quarter of the baskets.
+        if 4 * (self.holders.size or 0) > data.stats.n_baskets:
+            self.rules += [rule for rule in watched.latent(data, goal) if rule.scd <= 0]
         self.before: Table = watched.bystanders(data, goal)
         self.spared = watched.to_spare(data, self.before)
 
@@ -76,7 +79,11 @@ class _Planner:
         lengths = [len(row & self.sensitive) + len(filler) for row, filler in zip(bare, fillers, strict=True)]
         repair = self._start(bare, fillers)
         best, least_harm = None, 0
-        recounts = SMALL_RECOUNTS if data.stats.n_lines < SMALL_LINES and len(self.spared) < SMALL_RULES else RECOUNTS
+        recounts = (
+            SMALL_RECOUNTS
+            if data.stats.n_lines + sum(lengths) < SMALL_LINES and len(self.spared) < SMALL_RULES
+            else RECOUNTS
+        )
         while recounts > 0:
             repair.mend()
             if not repair.sound:

@@ -53,7 +53,7 @@ class Model:
         """
         self._program = program = Program()
         self._most = most
-        self.weight = 0  # the terms in its choices, which is what makes a search slow
+        self.weight = 20 * sum(len(block.patterns) for block in blocks)  # with its choices: how slow a search is
         self._size = program.variable(most, lower=least)
         self._variables = [[program.variable(most) for _ in block.patterns] for block in blocks]
         self._patterns: dict[int, Pattern] = {}

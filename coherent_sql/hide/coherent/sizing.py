@@ -50,16 +50,21 @@ class Sizing:
             return last
         if len(rules) > RULES_AT_ONCE and len(last.baskets) > last.least:
             menus = replace(self.menus, rules=[rule.plus(rows) for rule in rules])
-            unseen = any(basket & menus.sensitive not in menus.seen for basket in last.baskets)
-            more = Sizing(menus, (), self.any_combination or unseen, None).skeleton()
-            if more and rows.size + len(more.baskets) <= (self.max_rows or math.inf):
+            unseen = self.any_combination or self._unseen(last)
+            more = Sizing(menus, (), unseen, None).skeleton()
+            fits = more and rows.size + len(more.baskets) <= (self.max_rows or math.inf)
+            if more and fits and (unseen or not self._unseen(more)):
                 return last._replace(baskets=last.baskets + more.baskets)
         return self.skeleton()
+
+    def _unseen(self, skeleton: Skeleton) -> bool:
+        return any(basket & self.menus.sensitive not in self.menus.seen for basket in skeleton.baskets)
 
     def _solve(self, least: int) -> Skeleton | None:
         menus = self.menus
         needs = [max(0, r.scd + r.margin) for r in menus.rules if not r.held and r.n_both >= r.floor]
-        least = max(1, least, *needs)
+        plain = max(1, *needs)
+        least = max(least, plain)
         tiers: list[Callable[[], Menu]] = [menus.anything]
         if not self.any_combination:
             tiers = [lambda: menus.real(rationed=True), lambda: menus.real(rationed=False), menus.real_first]
@@ -71,6 +76,8 @@ class Sizing:
             if menu.blocks == tried or (plan and tier == menus.real_first):
                 continue
             tried = menu.blocks
+            if tier == menus.real_first:
+                least = plain  # a bound for real combinations does not hold for others
             found, bound = _smallest(menu.blocks, least, ceiling)
             if found:
                 blocks, plan = menu.blocks, found

@@ -8,6 +8,7 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.engine.runner import Row, Table
 from coherent_sql.errors import OptionError
+from coherent_sql.hide.changes import applied, insertions
 from coherent_sql.hide.coherent.exposure import exposed_rules
 from coherent_sql.hide.coherent.rows import Rows, Rule
 from coherent_sql.hide.goal import Goal, Items, Sides
@@ -25,6 +26,13 @@ def to_hide(data: Encoded, goal: Goal, inserted: Rows) -> list[Rule]:
         wider = tuple(sorted(rule.items)) not in goal.itemsets and (rule.x, rule.y) not in named
         rules.append(rule.plus(inserted, -1)._replace(floor=MIN_COUNT if wider else 1))
     return rules
+
+
+def latent(data: Encoded, goal: Goal) -> list[Rule]:
+    """What would be exposed if *neither* grew, as it does with most inserted rows."""
+    padding = Rows(data.stats.n_baskets, {})
+    with data.runner.scope():
+        return to_hide(applied(data, replace(insertions(data, []), n_new=padding.size)), goal, padding)
 
 
 def to_keep(data: Encoded, goal: Goal) -> list[Rule]:

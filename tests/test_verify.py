@@ -65,8 +65,10 @@ def test_audit_of_any_two_tables(seed):
     release, original = open_baskets(after), open_baskets(before)
 
     audit = release.verify(itemsets=[secret], original=original).audit
-    old, new = ({r for r in oracle.coherent_rules(b) if not secret <= frozenset().union(*r)} for b in (before, after))
-    assert {frozenset(sides(rule)) for rule in audit.damage["rules"].lost} == old - new
+    old, new = (oracle.coherent_rules(b).keys() for b in (before, after))
+    assert {frozenset(sides(rule)) for rule in audit.damage["rules"].lost} == {
+        r for r in old - new if not secret <= frozenset().union(*r)
+    }
     assert {frozenset(sides(rule)) for rule in audit.damage["rules"].created} == new - old
     assert audit.hidden == (not oracle.exposed_coherent(after, [secret]))
     assert audit.rows_added == 5
@@ -78,8 +80,9 @@ def test_audit_of_any_two_tables(seed):
     assert abs(audit.drift[0].support_after - audit.drift[0].support_before) == pytest.approx(max(map(abs, moved)))
 
     damage = release.classic_verify(itemsets=[secret], min_count=3, min_confidence=0.7, original=original).audit.damage
-    old, new = ({(x, y) for x, y in oracle.classic_rules(b, 3, "0.7") if not secret <= x | y} for b in (before, after))
-    assert (set(map(sides, damage["rules"].lost)), set(map(sides, damage["rules"].created))) == (old - new, new - old)
+    old, new = (oracle.classic_rules(b, 3, "0.7").keys() for b in (before, after))
+    lost = {(x, y) for x, y in old - new if not secret <= x | y}
+    assert (set(map(sides, damage["rules"].lost)), set(map(sides, damage["rules"].created))) == (lost, new - old)
     old, new = ({s for s in oracle.frequent_itemsets(b, 3) if not secret <= s} for b in (before, after))
     assert {sides(itemset)[0] for itemset in damage["itemsets"].lost} == old - new
 

@@ -40,17 +40,8 @@ def damage(before: Encoded, after: Encoded, policy: Policy, family: Family) -> d
     with runner.scope():
         old, new = _patterns(before, policy, family), _patterns(after, policy, family)
         for kind in old:
-            secrets = runner.values("secrets", {"x": "texts", "y": "texts"}, _secrets(policy, family, kind))
-            lost, created = (
-                [
-                    Pattern(tuple(x), tuple(y), n)
-                    for x, y, n in runner.rows(
-                        "audit/changed", held=held, other=other, secrets=secrets, spelling=before.spelling
-                    )
-                ]
-                for held, other in [(old[kind], new[kind]), (new[kind], old[kind])]
-            )
-            result[kind] = Damage(old[kind].size or 0, lost, created)
+            lost = _only_in(before, old[kind], new[kind], _secrets(policy, family, kind))
+            result[kind] = Damage(old[kind].size or 0, lost, _only_in(before, new[kind], old[kind], []))
     return result
 
 
@@ -60,7 +51,13 @@ def damage_scope(policy: Policy, family: Family) -> str:
     else:
         what = "frequent itemsets" if policy.min_confidence is None else "frequent itemsets and rules"
         what += f" of up to {policy.max_size} items" if policy.max_size else " of any size"
-    return f"{what}, leaving out the secrets and what contains them"
+    return f"{what}; a secret, or what contains one, does not count as lost"
+
+
+def _only_in(data: Encoded, held: Table, other: Table, secrets: Sequence[tuple[Names, Names]]) -> list[Pattern]:
+    table = data.runner.values("secrets", {"x": "texts", "y": "texts"}, secrets)
+    rows = data.runner.rows("audit/changed", held=held, other=other, secrets=table, spelling=data.spelling)
+    return [Pattern(tuple(x), tuple(y), n) for x, y, n in rows]
 
 
 def _size(policy: Policy) -> int:

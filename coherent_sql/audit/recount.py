@@ -69,10 +69,10 @@ class Recount:
         for further in range(max(reach, 1), 0, -1):
             held = runner.table("audit/held", secrets=secrets, lines=self.lines)
             common = {"secrets": secrets, "held": held, "lines": self.lines}
-            beside = runner.table("audit/beside", **common) if reach else None
-            splits.append(runner.query("audit/splits", beside=beside, baskets=self.baskets, **common))
+            neighbours = runner.table("audit/neighbours", **common) if reach else None
+            splits.append(runner.query("audit/splits", neighbours=neighbours, baskets=self.baskets, **common))
             if further > 1:
-                secrets = runner.table("audit/wider", secrets=secrets, beside=beside)
+                secrets = runner.table("audit/wider", secrets=secrets, neighbours=neighbours)
                 if (secrets.size or 0) > MOST_WIDENED:
                     raise LimitError(f"The recount would need {secrets.size:,} itemsets. Lower --max-size.")
         return splits

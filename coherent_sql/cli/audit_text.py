@@ -48,7 +48,8 @@ def audit_text(audit: "Audit") -> str:
         facts.append(f"Other {kind} lost: {len(harm.lost):,} of {harm.n_before:,}{_some(harm.lost, audit.family)}")
         facts.append(f"{kind.capitalize()} created: {len(harm.created):,}{_some(harm.created, audit.family)}")
     if audit.damage_bound:
-        facts.append(f"No plan harms fewer than {audit.damage_bound:,}")
+        harmed = "rules lost or created" if audit.policy.rules or audit.policy.items else "itemsets lost"
+        facts.append(f"Lower bound on {harmed}: {audit.damage_bound:,}")
     drifts = (f"{show_itemset([d.item])} {d.support_before:.2%} to {d.support_after:.2%}" for d in audit.drift[:NAMED])
     facts.append(f"Largest drifts in support: {'; '.join(drifts) or 'none'}")
     facts += [f"Hidden means: {audit.scope['hidden']}", f"Damage is counted over: {audit.scope['damage']}"]

@@ -72,6 +72,7 @@ class Growth:
     max_size: int | None  # root included
     partners: Partners = "any"
     universe: Table | None = None  # the rows of `items` that may be added; all by default
+    within: Table | None = None  # (t): a hint that whatever is wanted lies in these baskets
     confidence: Fraction | None = None
     """Set when the added items will be a rule's left side. The last level is then left uncounted, less
     what cannot reach this confidence, because the caller can rule most of it out more cheaply."""
@@ -95,10 +96,9 @@ class Growth:
             yield level
             if left == 0 or level.nodes.empty:
                 return
-            if runner.live:
-                limits.check_growth(data, level.nodes, parents, left)
-            if level.added == 1 and self.partners == "later":
-                pairs = level.nodes
+            blocks = limits.check_growth(data, level.nodes, parents, left) if runner.live else None
+            if level.added == 1:
+                pairs = self._frequent_pairs(level.nodes, blocks)
             promising = self.confidence if left == 1 else None
             candidates = runner.table("counting/siblings", nodes=level.nodes, pairs=pairs, promising=promising)
             if candidates.empty:
@@ -130,7 +130,7 @@ class Growth:
             if not roots.are_items:
                 occurrences = runner.table("counting/occurrences", covers=roots.covers)
             meetings = self._meetings(occurrences)
-            lists = runner.sliced("counting/basket_lists", lines.size, lines=lines, **common)
+            lists = runner.sliced("counting/basket_lists", lines.size, lines=lines, within=self.within, **common)
             common |= {"lists": lists, "occurrences": occurrences, "floor": roots.floor}
             met = runner.sliced("counting/meet_by_join", meetings // MEETINGS_PER_GROUP, **common)
             nodes = keep(runner.table("counting/first_nodes", data=data, roots=roots.table, met=met))
@@ -157,6 +157,17 @@ class Growth:
         if self.roots.are_items and data.stats.n_pairs <= limits.allowance(data):
             return 2 * data.stats.n_pairs
         return limits.check_first_level(data, self.roots.table, occurrences, self.universe or data.items)
+
+    def _frequent_pairs(self, nodes: Table, blocks: int | None) -> Table | None:
+        """Pairs (root, item) that every later candidate's last two items must be among, if worth having."""
+        if self.partners == "later":
+            return nodes
+        data, runner, floor = self.data, self.data.runner, self.roots.floor
+        if floor.majority or (blocks is not None and blocks < BLOCKS_PER_LINE * data.stats.n_lines):
+            return None
+        items = runner.table("counting/added_items", data=data, nodes=nodes)
+        within = runner.query("counting/occurrences", covers=self.roots.covers)
+        return next(Growth(data, item_roots(data, floor, items), 2, "later", items, within).levels()).nodes
 
     def _covers(self, nodes: Table, parent_covers: Table) -> Table:
         return intersect(self.data, nodes, parent_covers, "parent", ["item"])

@@ -30,12 +30,13 @@ def check_first_level(data: Encoded, roots: Table, occurrences: Table, universe:
     return meetings
 
 
-def check_growth(data: Encoded, nodes: Table, parents: Table, levels_left: int | None) -> None:
-    """Look one level ahead exactly, and further where growth is certain."""
-    candidates, certain = data.runner.rows("counting/growth", nodes=nodes, parents=parents)[0]
+def check_growth(data: Encoded, nodes: Table, parents: Table, levels_left: int | None) -> int:
+    """Look one level ahead exactly, and further where growth is certain. Returns the work, in blocks."""
+    candidates, certain, blocks = data.runner.rows("counting/growth", nodes=nodes, parents=parents)[0]
     check_size(data, candidates, "candidates at its next level")
     widest = certain // 2 if levels_left is None else min(certain // 2, levels_left + 1)
     check_size(data, comb(certain, widest), f"candidates, because some baskets share {certain:,} or more items")
+    return int(blocks)
 
 
 def past_depth(runner: AnyRunner, size: int, max_size: int | None, frontier: Table) -> bool:

@@ -19,13 +19,13 @@ def complete(data: Encoded, min_count: int, max_size: int, containing: Itemsets 
 
 def complete_lists(data: Encoded, min_count: int, max_size: int, containing: Itemsets | None = None) -> list[Table]:
     floor, criterion = Floor(min_count, majority=True), Criterion.coherent(min_count)
-    universe = _neighbours(data, min_count, containing) if containing else None
+    universe, within = _neighbourhood(data, min_count, containing) if containing else (None, None)
     rules = []
 
     def search(roots: Roots) -> None:
         # When the sides can only be equally long, either could be the root, so half the partners will do.
         partners: Partners = "band" if max_size == 2 else "earlier" if max_size == 2 * roots.size else "any"
-        growth = Growth(data, roots, max_size, partners, universe, HALF)
+        growth = Growth(data, roots, max_size, partners, universe, within, HALF)
         rules.extend(anchored_rules(growth, criterion, once=True, containing=containing))
 
     search(item_roots(data, floor, universe and data.runner.query("mine/mostly_near", universe=universe)))
@@ -37,15 +37,17 @@ def complete_lists(data: Encoded, min_count: int, max_size: int, containing: Ite
     return rules
 
 
-def _neighbours(data: Encoded, min_count: int, itemsets: Itemsets) -> Table:
-    """The items that could stand in a rule with one of the itemsets, and how often they meet it at most."""
+def _neighbourhood(data: Encoded, min_count: int, itemsets: Itemsets) -> tuple[Table, Table]:
+    """The items that could stand in a rule with one of the itemsets, and the baskets that such a rule rests on."""
     growths = [
         Growth(data, itemset_roots(data, Floor(min_count), counted, size), size + 1)
         for size, counted in itemsets.counted(data)
     ]
-    return data.runner.table(
+    items = data.runner.table(
         "mine/neighbours",
         data=data,
         roots=[growth.roots.table for growth in growths],
         nodes=[level.nodes for growth in growths for level in growth.levels()],
     )
+    covers = data.runner.union([growth.roots.covers for growth in growths])
+    return items, data.runner.query("counting/occurrences", covers=covers)

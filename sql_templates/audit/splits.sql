@@ -1,5 +1,5 @@
 -- Count both sides of every split of each secret, alone and with one more item on the left.
--- In: secrets, held, beside, lines, baskets.
+-- In: secrets, held, neighbours, lines, baskets.
 -- Out: secret, x, y, n_both, n_x, n_y, n_baskets, own (a split of the secret itself), directed.
 {% macro named(part) -%}
 {{ sql.filter("s.names", "name", "((" ~ part ~ " >> (" ~ sql.cast("array_position(s.names, name)", "int") ~ " - 1)) & 1) = 1") }}
@@ -15,33 +15,38 @@ WITH secret AS (
     GROUP BY p.id, p.part
     UNION ALL
     SELECT s.id, 0, b.n FROM secret AS s CROSS JOIN {{ baskets }} AS b
-{% if beside %}
-), companion AS ( -- the right side lies within the secret, so the item must be in most of the secret's baskets
-    SELECT b.* FROM {{ beside }} AS b
-    JOIN secret AS s ON s.id = b.id
-    JOIN plain AS w ON w.id = s.id AND w.part = s.whole
-    WHERE 2 * b.n_whole > w.n
-), wider AS ( -- the baskets that hold a part of the secret and that item
-    SELECT c.id, c.name, p.part, max(c.n_whole) AS n_whole, sum(c.n) AS n
-    FROM companion AS c JOIN part AS p ON p.id = c.id
-    WHERE (c.mask & p.part) = p.part
-    GROUP BY c.id, c.name, p.part
+{% if neighbours %}
+), companion AS (
+    SELECT id, name FROM {{ neighbours }} WHERE companion
+), bought AS (
+    SELECT DISTINCT name, tid FROM {{ lines }} AS l WHERE name IN (SELECT name FROM companion)
+), beside AS (
+    SELECT c.id, c.name, h.mask, count(*) AS n
+    FROM bought AS b JOIN {{ held }} AS h ON h.tid = b.tid JOIN companion AS c ON c.id = h.id AND c.name = b.name
+    GROUP BY c.id, c.name, h.mask
+), wider AS ( -- the baskets that hold a part of the secret and one more item
+    SELECT b.id, b.name, p.part, sum(b.n) AS n
+    FROM beside AS b JOIN part AS p ON p.id = b.id
+    WHERE (b.mask & p.part) = p.part
+    GROUP BY b.id, b.name, p.part
     UNION ALL
-    SELECT DISTINCT c.id, c.name, 0, c.n_whole, a.n
-    FROM companion AS c
-    JOIN (
-        SELECT name, count(DISTINCT tid) AS n FROM {{ lines }} AS l WHERE name IN (SELECT name FROM companion) GROUP BY name
-    ) AS a ON a.name = c.name
+    SELECT c.id, c.name, 0, a.n
+    FROM companion AS c JOIN (SELECT name, count(*) AS n FROM bought GROUP BY name) AS a ON a.name = c.name
 {% endif %}
 ), split AS (
     SELECT x.id, x.part, {{ sql.cast("NULL", "text") }} AS added, w.n AS n_both, x.n AS n_x
     FROM plain AS x
     JOIN secret AS s ON s.id = x.id
     JOIN plain AS w ON w.id = s.id AND w.part = s.whole
-    WHERE x.part = (1 << s.n_left) - 1 OR s.n_left IS NULL AND x.part % 2 = 1 AND x.part < s.whole
-{% if beside %}
+    WHERE (x.part = (1 << s.n_left) - 1 OR s.n_left IS NULL AND x.part % 2 = 1 AND x.part < s.whole)
+        AND (s.own OR w.n >= 2)
+{% if neighbours %}
     UNION ALL
-    SELECT x.id, x.part, x.name, x.n_whole, x.n FROM wider AS x JOIN secret AS s ON s.id = x.id WHERE x.part < s.whole
+    SELECT x.id, x.part, x.name, w.n, x.n
+    FROM wider AS x
+    JOIN secret AS s ON s.id = x.id
+    JOIN wider AS w ON w.id = x.id AND w.name = x.name AND w.part = s.whole
+    WHERE x.part < s.whole AND w.n >= 2
 {% endif %}
 )
 SELECT s.secret,

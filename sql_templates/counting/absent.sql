@@ -3,4 +3,4 @@
 {% from "macros.sql" import item_key %}
 SELECT {{ sql.fail("'The item ' || name || ' is not in the data.'") if loud else "name" }} AS name
 FROM (SELECT {{ sql.unnest(wanted | literal) }} AS name) AS wanted
-WHERE {{ item_key("name", spelling) }} NOT IN (SELECT {{ item_key("name", spelling) }} FROM {{ names }})
+WHERE {{ item_key("name", spelling) }} NOT IN (SELECT {{ item_key("name", spelling) }} FROM {{ names }} WHERE name IS NOT NULL)

@@ -1,2 +1,2 @@
 -- In: names. Out: name.
-SELECT DISTINCT name FROM {{ names }} ORDER BY name
+SELECT DISTINCT name FROM {{ names }} WHERE name IS NOT NULL ORDER BY name

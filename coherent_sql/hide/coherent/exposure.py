@@ -23,6 +23,4 @@ def exposed_rules(data: Encoded, goal: Goal) -> Table:
         rules = runner.values("rules", {"x": "ints", "y": "ints"}, goal.rules)
         watched = runner.table("hide/coherent/watched", secrets=secrets.table, wider=wider, rules=rules)
         found = rules_in(closure(data, watched, None), goal.criterion, only=watched)
-        return keep(
-            runner.table("hide/coherent/exposed", found=as_lists(data, found), watched=watched, rules=rules)
-        )
+        return keep(runner.table("hide/coherent/exposed", found=as_lists(data, found), watched=watched, rules=rules))

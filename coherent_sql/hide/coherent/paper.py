@@ -47,13 +47,8 @@ def _one_rule_per_secret(data: Encoded, goal: Goal) -> list[list[Candidate]]:
     for x, y, present, absent, scd in data.runner.rows(
         "hide/coherent/paper_candidates", exposed=exposed_rules(data, goal)
     ):
-        by_rule.setdefault((tuple(x), tuple(y)), []).append(
-            Candidate(frozenset(present), frozenset(absent), scd)
-        )
-    chosen = [
-        next((rule for rule in by_rule if {*secret} <= {*rule[0], *rule[1]}), None)
-        for secret in goal.itemsets
-    ]
+        by_rule.setdefault((tuple(x), tuple(y)), []).append(Candidate(frozenset(present), frozenset(absent), scd))
+    chosen = [next((rule for rule in by_rule if {*secret} <= {*rule[0], *rule[1]}), None) for secret in goal.itemsets]
     chosen += [min(rule, rule[::-1]) for rule in goal.rules]
     return [by_rule[rule] for rule in dict.fromkeys(chosen) if rule in by_rule]
 

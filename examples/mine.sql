@@ -12,19 +12,19 @@ WITH stored AS (
     FROM (
         -- The lines of a long table.
         -- In: table, key, item, by, where. Out: tid, item[, grp].
-        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary")
-            ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
+        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
     ) AS source
     WHERE tid IS NOT NULL
     GROUP BY item
 ), cleaned AS (
-    SELECT item, grp, n_rows, nfc_normalize(nullif(trim(trim(trim((CAST(item AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '')) AS name FROM stored
+    SELECT item, grp, n_rows, CASE WHEN name IS NOT NULL THEN name END AS clean
+    FROM (SELECT *, nfc_normalize(CASE WHEN (CAST(item AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST(item AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST(item AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST(item AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END) AS name FROM stored) AS stored
 ), merged AS (
-    SELECT grp, min(name) AS name, CAST(sum(n_rows) AS BIGINT) AS n_rows, array_agg(item) AS spellings
+    SELECT grp, min(clean) AS name, CAST(sum(n_rows) AS BIGINT) AS n_rows, array_agg(item) AS spellings
     FROM cleaned
-    WHERE name IS NOT NULL
-    GROUP BY grp, name
+    GROUP BY grp, clean
+    HAVING count(clean) > 0 -- a WHERE would be pushed down, and clean every row
 )
 SELECT grp, name, n_rows, spellings, CAST(row_number() OVER (ORDER BY n_rows, name, grp) - 1 AS INTEGER) AS i
 FROM merged;
@@ -37,14 +37,13 @@ WITH sized AS (
     FROM (
         -- The lines of a long table.
         -- In: table, key, item, by, where. Out: tid, item[, grp].
-        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary")
-            ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
+        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
     ) AS source
     WHERE tid IS NOT NULL
     GROUP BY tid
 )
-SELECT tid, '' AS grp, -minus_rows AS n_rows, t
+SELECT tid, '' AS grp, -minus_rows AS n_rows, CAST(t AS INTEGER) AS t
 FROM (SELECT *, row_number() OVER (ORDER BY minus_rows, tid) - 1 AS t FROM sized) AS b;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_003_rows AS
@@ -54,8 +53,7 @@ SELECT b.t, n.i
 FROM (
     -- The lines of a long table.
     -- In: table, key, item, by, where. Out: tid, item[, grp].
-    SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary")
-        ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
+    SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
     FROM "transactions" AS source
 ) AS s
 JOIN (SELECT i, grp, unnest(spellings) AS item FROM coherent_sql_001_names) AS n
@@ -67,6 +65,7 @@ CREATE OR REPLACE TEMP TABLE coherent_sql_004_covers AS
 -- In: rows(t, i). Out: id, block, bits.
 SELECT i AS id, t >> 6 AS block, bit_or((1::UBIGINT << (t & 63)::UBIGINT)) AS bits
 FROM coherent_sql_003_rows AS r
+
 GROUP BY i, t >> 6;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_005_items AS
@@ -97,62 +96,80 @@ SELECT * FROM (
 ) AS s
 WHERE n >= need;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_007_lines AS
--- In: rows(t, i). Out: t, i, without repeats.
-SELECT DISTINCT t, i FROM coherent_sql_003_rows AS r;
+CREATE OR REPLACE TEMP TABLE coherent_sql_007_occurrences AS
+-- Bitmaps back into rows. Most blocks of sparse data hold one basket, which needs no search.
+-- In: covers(id, block, bits). Out: t, i.
+SELECT block * 64 + bit_count(((bits - 1) & ~bits))::INTEGER AS t, id AS i
+FROM coherent_sql_004_covers AS c
+WHERE bit_count(bits)::INTEGER = 1
+UNION ALL
+SELECT block * 64 + CAST(place AS INTEGER) AS t, id AS i
+FROM (
+    SELECT id, block, bits, unnest(generate_series(bit_count(((bits - 1) & ~bits))::INTEGER, 63)) AS place
+    FROM coherent_sql_004_covers AS c
+    WHERE bit_count(bits)::INTEGER > 1
+) AS c
+WHERE (bits & (1::UBIGINT << (place)::UBIGINT)) <> 0;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_008_basket_lists AS
--- Each basket as a list of the items common enough to matter.
--- In: lines(t, i), universe, roots. Out: t, items.
-SELECT t, array_agg(i) AS items
-FROM coherent_sql_007_lines AS l
-WHERE i IN (SELECT i FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots))
-GROUP BY t;
+-- Each basket as a list of the items common enough to matter. An entry is an item's count above its id,
+-- so that the next step can compare supports without looking them up.
+-- In: lines(t, i), universe, roots[, within(t)]. Out: t, entries.
+SELECT l.t, array_agg(u.n * 2147483648 + u.i) AS entries
+FROM coherent_sql_007_occurrences AS l
+JOIN (SELECT i, n FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)) AS u ON u.i = l.i
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_009_first_nodes AS
+GROUP BY l.t;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_009_meet_by_join AS
+-- First level, for sparse data: the items that share baskets with each root.
+-- An item in most of a root's baskets must show in the shortest 60%, so the rest are skipped here and
+-- n is an upper bound.
+-- In: roots, occurrences(t, i = root), lists(t, entries). Out: root, item, n.
+WITH held AS (
+    -- Keeping a root's baskets together keeps its counts in the cache. A popular root takes several rows.
+    SELECT r.id AS root, array_sort(array_agg(o.t)) AS baskets
+    FROM coherent_sql_007_occurrences AS o
+    JOIN coherent_sql_006_roots AS r ON r.id = o.i
+    
+    GROUP BY r.id, o.t & CASE WHEN r.n > 100000 THEN 1023 ELSE 0 END
+), searched AS (
+    SELECT h.root,
+        r.need * 2147483648 + 0 AS low, 2 * r.n * 2147483648 + 0 AS high,
+        unnest(h.baskets[(((len(h.baskets) - 1) * 2) // (5)) + 1:]) AS t
+    FROM held AS h JOIN coherent_sql_006_roots AS r ON r.id = h.root
+), met AS (
+    SELECT s.root, s.low, s.high, unnest(l.entries) AS entry
+    FROM searched AS s JOIN coherent_sql_008_basket_lists AS l ON l.t = s.t
+), counted AS (
+    SELECT root, entry, count(*) AS n
+    FROM met
+    WHERE entry >= low
+    GROUP BY root, entry
+    HAVING count(*) >= (SELECT min(need - (((n - 1) * 2) // (5))) FROM coherent_sql_006_roots)
+)
+SELECT c.root, CAST(c.entry & 2147483647 AS INTEGER) AS item, c.n + (((r.n - 1) * 2) // (5)) AS n
+FROM counted AS c JOIN coherent_sql_006_roots AS r ON r.id = c.root
+WHERE c.n + (((r.n - 1) * 2) // (5)) >= r.need;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_010_first_nodes AS
 -- In: met(root, item, n), roots, data.items. Out: id, root, parent, item, items, n, need, head.
 SELECT row_number() OVER () AS id, m.root, m.root AS parent, m.item, [m.item] AS items,
     least(m.n, u.n) AS n, r.need, u.head
-FROM (
-    -- First level, for sparse data: the items that share baskets with each root.
-    -- An item in most of a root's baskets must show in the shortest two thirds, so the longest third is
-    -- skipped here. n is then an upper bound.
-    -- In: roots, occurrences(t, i = root), lists(t, items), universe. Out: root, item, n.
-    WITH held AS (
-        SELECT o.i AS root, o.t FROM coherent_sql_007_lines AS o
-        WHERE o.i IN (SELECT id FROM coherent_sql_006_roots)
-    ), searched AS (
-        SELECT h.root, h.t
-        FROM held AS h
-        JOIN (SELECT root, percentile_disc(0.33) WITHIN GROUP (ORDER BY t) AS t FROM held GROUP BY root) AS cut
-            ON cut.root = h.root
-        WHERE h.t >= cut.t
-    ), met AS (
-        SELECT s.root, unnest(l.items) AS item FROM searched AS s JOIN coherent_sql_008_basket_lists AS l ON l.t = s.t
-    ), counted AS (
-        SELECT m.root, m.item, count(*) AS n
-        FROM met AS m
-        JOIN coherent_sql_006_roots AS r ON r.id = m.root
-        JOIN coherent_sql_005_items AS u ON u.i = m.item
-        WHERE u.n >= r.need
-        GROUP BY m.root, m.item
-    )
-    SELECT c.root, c.item, c.n + ((r.n * 33) // (100)) AS n
-    FROM counted AS c JOIN coherent_sql_006_roots AS r ON r.id = c.root
-    WHERE c.n + ((r.n * 33) // (100)) >= r.need
-) AS m
+FROM coherent_sql_009_meet_by_join AS m
 JOIN coherent_sql_006_roots AS r ON r.id = m.root
 JOIN coherent_sql_005_items AS u ON u.i = m.item
 WHERE NOT array_contains(r.items, m.item);
 
-DROP TABLE IF EXISTS temp.coherent_sql_007_lines;
+DROP TABLE IF EXISTS temp.coherent_sql_007_occurrences;
 DROP TABLE IF EXISTS temp.coherent_sql_008_basket_lists;
+DROP TABLE IF EXISTS temp.coherent_sql_009_meet_by_join;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_010_counted_nodes AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_011_counted_nodes AS
 -- The candidates that are in enough baskets.
 -- In: candidates, counts(id, n). Out: id, root, parent, item, items, n, need, head.
 SELECT c.id, c.root, c.parent, c.item, c.items, k.n, c.need, c.head
-FROM coherent_sql_009_first_nodes AS c
+FROM coherent_sql_010_first_nodes AS c
 JOIN (
     -- How many baskets each bitmap holds. An empty one has no row.
     -- In: covers(id, block, bits). Out: id, n.
@@ -163,12 +180,12 @@ JOIN (
         SELECT c.id, b.block, b.bits & e1.bits AS bits
         FROM (
             SELECT id, parent AS base, item AS i1
-            FROM coherent_sql_009_first_nodes AS c
+            FROM coherent_sql_010_first_nodes AS c
         ) AS c
         JOIN coherent_sql_004_covers AS b ON b.id = c.base
         JOIN (
             SELECT block * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT item FROM coherent_sql_009_first_nodes AS c)
+            WHERE id IN (SELECT item FROM coherent_sql_010_first_nodes AS c)
         ) AS e1 ON e1.slot = b.block * 2147483648 + c.i1
         WHERE (b.bits & e1.bits) <> 0
     ) AS c
@@ -176,9 +193,9 @@ JOIN (
 ) AS k ON k.id = c.id
 WHERE k.n >= c.need;
 
-DROP TABLE IF EXISTS temp.coherent_sql_009_first_nodes;
+DROP TABLE IF EXISTS temp.coherent_sql_010_first_nodes;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_011_confirm AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_012_confirm AS
 -- The rules that hold.
 -- In: rules[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
 SELECT r.items AS x, r.y, r.n_both, r.n_x, r.n_y, r.grp, r.n_baskets
@@ -191,11 +208,11 @@ FROM (
         -- The nodes worth testing as a left side.
         -- In: nodes, roots[, containing]. Out: id, root, items, n.
         SELECT c.id, c.root, c.items, c.n
-        FROM coherent_sql_010_counted_nodes AS c
+        FROM coherent_sql_011_counted_nodes AS c
         JOIN coherent_sql_006_roots AS r ON r.id = c.root
         WHERE CAST(c.n AS BIGINT) * 2 >= CAST(bit_count(c.head)::INTEGER AS BIGINT) * 1
             -- Sides of one length meet twice.
-            AND r.items[1] < c.items[1]
+            AND c.items[-1] < r.items[-1]
     ) AS c
     JOIN coherent_sql_006_roots AS r ON r.id = c.root
     JOIN (
@@ -206,45 +223,45 @@ FROM (
     WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0
 ) AS r;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_012_siblings AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_013_siblings AS
 -- The next level's candidates: a node, plus the last item of a later node with the same parent.
 -- In: nodes[, pairs: the frequent pairs]. Out: id, root, parent, item, items, n (an upper bound), need, head.
 SELECT row_number() OVER () AS id, root, parent, item, array_append(items, item) AS items, n, need, head
 FROM (
     SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.head & b.head AS head
-    FROM coherent_sql_010_counted_nodes AS a
-    JOIN coherent_sql_010_counted_nodes AS b ON b.parent = a.parent
+    FROM coherent_sql_011_counted_nodes AS a
+    JOIN coherent_sql_011_counted_nodes AS b ON b.parent = a.parent
     WHERE a.item < b.item
         AND CAST(least(a.n, b.n) AS BIGINT) * 2 >= CAST(bit_count(a.head & b.head)::INTEGER AS BIGINT) * 1
 ) AS c;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_013_hopeful AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_014_hopeful AS
 -- The nodes worth testing as a left side.
 -- In: nodes, roots[, containing]. Out: id, root, items, n.
 SELECT c.id, c.root, c.items, c.n
-FROM coherent_sql_012_siblings AS c
+FROM coherent_sql_013_siblings AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
 WHERE CAST(c.n AS BIGINT) * 2 >= CAST(bit_count(c.head)::INTEGER AS BIGINT) * 1;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_014_distinct_itemsets AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_015_distinct_itemsets AS
 -- In: itemsets(items), all of one size. Out: id, items.
 SELECT row_number() OVER () AS id, [i1, i2] AS items
 FROM (
     SELECT DISTINCT items[1] AS i1, items[2] AS i2
-    FROM coherent_sql_013_hopeful AS s
+    FROM coherent_sql_014_hopeful AS s
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_015_qualify AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_016_qualify AS
 -- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
 -- prequalification: the supports of the sides are within a factor of two.
 -- In: nodes, left(items, n), roots. Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
 SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
-FROM coherent_sql_013_hopeful AS c
+FROM coherent_sql_014_hopeful AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
 JOIN (
     -- In: itemsets(id, items), counts(id, n), data.items. Out: id, items, n, grp, n_baskets.
     SELECT s.id, s.items, coalesce(c.n, 0) AS n, i.grp, i.n_baskets
-    FROM coherent_sql_014_distinct_itemsets AS s
+    FROM coherent_sql_015_distinct_itemsets AS s
     JOIN coherent_sql_005_items AS i ON i.i = s.items[1]
     LEFT JOIN (
         -- How many baskets each bitmap holds. An empty one has no row.
@@ -256,12 +273,12 @@ JOIN (
             SELECT c.id, b.block, b.bits & e1.bits AS bits
             FROM (
                 SELECT id, items[1] AS base, items[2] AS i1
-                FROM coherent_sql_014_distinct_itemsets AS c
+                FROM coherent_sql_015_distinct_itemsets AS c
             ) AS c
             JOIN coherent_sql_004_covers AS b ON b.id = c.base
             JOIN (
                 SELECT block * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-                WHERE id IN (SELECT items[2] FROM coherent_sql_014_distinct_itemsets AS c)
+                WHERE id IN (SELECT items[2] FROM coherent_sql_015_distinct_itemsets AS c)
             ) AS e1 ON e1.slot = b.block * 2147483648 + c.i1
             WHERE (b.bits & e1.bits) <> 0
         ) AS c
@@ -270,11 +287,11 @@ JOIN (
 ) AS x ON x.items[1] = c.items[1] AND x.items[2] = c.items[2]
 WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_016_confirm AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_017_confirm AS
 -- The rules that hold.
 -- In: rules[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
 SELECT r.items AS x, r.y, k.n AS n_both, r.n_x, r.n_y, r.grp, r.n_baskets
-FROM coherent_sql_015_qualify AS r
+FROM coherent_sql_016_qualify AS r
 JOIN (
     -- How many baskets each bitmap holds. An empty one has no row.
     -- In: covers(id, block, bits). Out: id, n.
@@ -285,16 +302,16 @@ JOIN (
         SELECT c.id, b.block, b.bits & e1.bits & e2.bits AS bits
         FROM (
             SELECT id, root AS base, items[1] AS i1, items[2] AS i2
-            FROM coherent_sql_015_qualify AS c
+            FROM coherent_sql_016_qualify AS c
         ) AS c
         JOIN coherent_sql_004_covers AS b ON b.id = c.base
         JOIN (
             SELECT block * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[1] FROM coherent_sql_015_qualify AS c)
+            WHERE id IN (SELECT items[1] FROM coherent_sql_016_qualify AS c)
         ) AS e1 ON e1.slot = b.block * 2147483648 + c.i1
         JOIN (
             SELECT block * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[2] FROM coherent_sql_015_qualify AS c)
+            WHERE id IN (SELECT items[2] FROM coherent_sql_016_qualify AS c)
         ) AS e2 ON e2.slot = b.block * 2147483648 + c.i2
         WHERE (b.bits & e1.bits & e2.bits) <> 0
     ) AS c
@@ -302,29 +319,29 @@ JOIN (
 ) AS k ON k.id = r.id
 WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x, r.n_y) + k.n) > 0;
 
-DROP TABLE IF EXISTS temp.coherent_sql_013_hopeful;
-DROP TABLE IF EXISTS temp.coherent_sql_014_distinct_itemsets;
-DROP TABLE IF EXISTS temp.coherent_sql_015_qualify;
+DROP TABLE IF EXISTS temp.coherent_sql_014_hopeful;
+DROP TABLE IF EXISTS temp.coherent_sql_015_distinct_itemsets;
+DROP TABLE IF EXISTS temp.coherent_sql_016_qualify;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_017_sides AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_018_sides AS
 -- Give itemsets ids, so that rules can refer to them by number.
 -- In: itemsets(items, n, grp, n_baskets). Out: id, and the same.
 SELECT row_number() OVER () AS id, items, n, grp, n_baskets FROM (
     -- In: rules(x, y, n_x, n_y, grp, n_baskets). Out: items, n, grp, n_baskets, for each distinct side.
-    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_011_confirm UNION ALL SELECT * FROM coherent_sql_016_confirm) AS r
+    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_012_confirm UNION ALL SELECT * FROM coherent_sql_017_confirm) AS r
     UNION
-    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_011_confirm UNION ALL SELECT * FROM coherent_sql_016_confirm) AS r
+    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_012_confirm UNION ALL SELECT * FROM coherent_sql_017_confirm) AS r
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_018_name_sides AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_019_name_sides AS
 -- Item ids back into names. `place` ranks the sides, so that rules can be sorted on integers.
 -- In: sides, data.items[, labels(item, label)]. Out: id, n, grp, n_baskets, names[, labels], place.
 SELECT s.id, s.n, s.grp, s.n_baskets, m.names,
     row_number() OVER (ORDER BY len(m.names), m.names, s.grp) AS place
-FROM coherent_sql_017_sides AS s
+FROM coherent_sql_018_sides AS s
 JOIN (
     SELECT s.id, array_sort(array_agg(i.name)) AS names
-    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_017_sides) AS s
+    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_018_sides) AS s
     JOIN coherent_sql_005_items AS i ON i.i = s.i
     GROUP BY s.id
 ) AS m ON m.id = s.id;
@@ -356,16 +373,16 @@ FROM (
         FROM (
             -- In: rules(x, y, n_both) with lists for sides, sides. Out: x, y, n_both, with ids for sides.
             SELECT x.id AS x, y.id AS y, r.n_both
-            FROM (SELECT * FROM coherent_sql_011_confirm UNION ALL SELECT * FROM coherent_sql_016_confirm) AS r
-            JOIN coherent_sql_017_sides AS x ON x.items = r.x
-            JOIN coherent_sql_017_sides AS y ON y.items = r.y
+            FROM (SELECT * FROM coherent_sql_012_confirm UNION ALL SELECT * FROM coherent_sql_017_confirm) AS r
+            JOIN coherent_sql_018_sides AS x ON x.items = r.x
+            JOIN coherent_sql_018_sides AS y ON y.items = r.y
         ) AS s
-        JOIN coherent_sql_018_name_sides AS x ON x.id = s.x
-        JOIN coherent_sql_018_name_sides AS y ON y.id = s.y
+        JOIN coherent_sql_019_name_sides AS x ON x.id = s.x
+        JOIN coherent_sql_019_name_sides AS y ON y.id = s.y
     ) AS r
 ) AS r
-JOIN coherent_sql_018_name_sides AS x ON x.id = r.x
-JOIN coherent_sql_018_name_sides AS y ON y.id = r.y
+JOIN coherent_sql_019_name_sides AS x ON x.id = r.x
+JOIN coherent_sql_019_name_sides AS y ON y.id = r.y
 ORDER BY scd DESC, r.a DESC, x.place, y.place;
 
 DROP TABLE IF EXISTS temp.coherent_sql_001_names;
@@ -374,9 +391,9 @@ DROP TABLE IF EXISTS temp.coherent_sql_003_rows;
 DROP TABLE IF EXISTS temp.coherent_sql_004_covers;
 DROP TABLE IF EXISTS temp.coherent_sql_005_items;
 DROP TABLE IF EXISTS temp.coherent_sql_006_roots;
-DROP TABLE IF EXISTS temp.coherent_sql_010_counted_nodes;
-DROP TABLE IF EXISTS temp.coherent_sql_011_confirm;
-DROP TABLE IF EXISTS temp.coherent_sql_012_siblings;
-DROP TABLE IF EXISTS temp.coherent_sql_016_confirm;
-DROP TABLE IF EXISTS temp.coherent_sql_017_sides;
-DROP TABLE IF EXISTS temp.coherent_sql_018_name_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_011_counted_nodes;
+DROP TABLE IF EXISTS temp.coherent_sql_012_confirm;
+DROP TABLE IF EXISTS temp.coherent_sql_013_siblings;
+DROP TABLE IF EXISTS temp.coherent_sql_017_confirm;
+DROP TABLE IF EXISTS temp.coherent_sql_018_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_019_name_sides;

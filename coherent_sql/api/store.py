@@ -13,7 +13,8 @@ def store(space: Workspace, database: PathLike, table: str | None, replace: bool
     runner, source = space.runner, space.loaded.lines
     names = item_names(runner, source, space.spelling)
     lines = runner.query("counting/cleaned", source=source, names=names)
-    reading = space.reading(*runner.rows("counting/cleaned_counts", source=source, names=names)[0], distinct=None)
+    ((with_tid, with_item),) = runner.rows("counting/cleaned_counts", source=source, names=names)
+    reading = space.reading(with_tid, with_item, distinct=None)
     new = NewTable(name_parts(table or space.settings.read.table or DEFAULT_TABLE)[-1:], replace, "--replace")
     space.export(lines).database(target, new)
     return reading

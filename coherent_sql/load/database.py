@@ -82,7 +82,6 @@ class Database:
             return f"{'--where' if options.where else '--roll-up'} makes the baskets differ from {name}"
         parts = list(map(self.runner.sql.ident, entry.path))
         columns = self.connection.execute(f"DESCRIBE {'.'.join(parts)}").fetchall()
-        types = {column: sql_type for column, sql_type, *_ in columns}
         tid, item = plan.tid[0], plan.items[0]
         for column, sql_type, nullable, _, default, _ in columns:
             if column not in (tid, item) and nullable == "NO" and default is None:

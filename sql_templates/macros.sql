@@ -82,3 +82,9 @@ TRUE
 {% macro where_slice(key, slice) -%}
 {{ "WHERE (%s) %% %d = %d" % (key, slice[1], slice[0]) if slice[1] > 1 }}
 {%- endmacro %}
+
+{# How many of a root's n baskets a search for majority companions may skip: 40%, and always fewer than
+   would let an item through on one sighting. #}
+{% macro skipped(n) -%}
+{{ sql.div("(" ~ n ~ " - 1) * 2", 5) }}
+{%- endmacro %}

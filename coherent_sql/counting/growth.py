@@ -120,6 +120,7 @@ class Growth:
             "roots": roots.table,
             "universe": self.universe or data.items,
             "partners": self.partners,
+            "floor": roots.floor,
         }
         if self._is_dense():
             met, exact = runner.query("counting/meet_by_support", **common), False
@@ -131,8 +132,10 @@ class Growth:
                 occurrences = runner.table("counting/occurrences", covers=roots.covers)
             meetings = self._meetings(occurrences)
             lists = runner.sliced("counting/basket_lists", lines.size, lines=lines, within=self.within, **common)
-            common |= {"lists": lists, "occurrences": occurrences, "floor": roots.floor}
-            met = runner.sliced("counting/meet_by_join", meetings // MEETINGS_PER_GROUP, **common)
+            # Stored, so that the planner knows its size and builds its hash table on the lists instead.
+            searched = runner.sliced("counting/searched", occurrences.size, occurrences=occurrences, **common)
+            groups = meetings // MEETINGS_PER_GROUP
+            met = runner.sliced("counting/meet_by_join", groups, searched=searched, lists=lists, **common)
             nodes = keep(runner.table("counting/first_nodes", data=data, roots=roots.table, met=met))
         return Level(nodes, 1, exact=not roots.floor.majority)
 

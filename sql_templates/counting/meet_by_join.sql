@@ -1,33 +1,18 @@
--- First level, for sparse data: the items that share baskets with each root.
-{% if floor.majority %}
--- An item in most of a root's baskets must show in the shortest 60%, so the rest are skipped here and
--- n is an upper bound.
-{% endif %}
--- In: roots, occurrences(t, i = root), lists(t, entries). Out: root, item, n.
-{% from "macros.sql" import slot, where_slice %}
-{% macro skipped(n) %}{{ sql.div("(" ~ n ~ " - 1) * 2", 5) if floor.majority else 0 }}{% endmacro %}
-WITH held AS (
-    -- Keeping a root's baskets together keeps its counts in the cache. A popular root takes several rows.
-    SELECT r.id AS root, {{ "array_sort(array_agg(o.t))" if floor.majority else "array_agg(o.t)" }} AS baskets
-    FROM {{ occurrences }} AS o
-    JOIN {{ roots }} AS r ON r.id = o.i
-    {{ where_slice("r.id", slice) }}
-    GROUP BY r.id, o.t & CASE WHEN r.n > 100000 THEN 1023 ELSE 0 END
-), searched AS (
-    SELECT h.root,
-        {{ slot("r.need", 0) if partners in ("any", "earlier") else slot("r.n", "r.id + 1") }} AS low, {{ sql.at("r.items", -1) if partners == "earlier" else slot("2 * r.n", 0) }} AS high,
-        {{ sql.unnest(sql.after("h.baskets", skipped(sql.size("h.baskets")))) }} AS t
-    FROM held AS h JOIN {{ roots }} AS r ON r.id = h.root
-), met AS (
-    SELECT s.root, s.low, s.high, {{ sql.unnest("l.entries") }} AS entry
-    FROM searched AS s JOIN {{ lists }} AS l ON l.t = s.t
+-- First level, for sparse data: the items that share enough baskets with each root.
+-- In: roots, searched, lists(t, entries). Out: root, item, n{{ " (an upper bound)" if floor.majority }}.
+{% from "macros.sql" import skipped, where_slice %}
+{% set n = "c.n + " ~ skipped("r.n") if floor.majority else "c.n" %}
+WITH met AS (
+    SELECT s.*, {{ sql.unnest("l.entries") }} AS entry
+    FROM {{ searched }} AS s JOIN {{ lists }} AS l ON l.t = s.t
+    {{ where_slice("s.root", slice) }}
 ), counted AS (
     SELECT root, entry, count(*) AS n
     FROM met
     WHERE entry >= low{{ " AND entry < high" if partners == "band" }}{{ " AND (entry & 2147483647) < high" if partners == "earlier" }}
     GROUP BY root, entry
-    HAVING count(*) >= (SELECT min(need - {{ skipped("n") }}) FROM {{ roots }})
+    HAVING count(*) >= {{ [floor.count, 2] | min if floor.majority else floor.count }}
 )
-SELECT c.root, {{ sql.cast("c.entry & 2147483647", "int") }} AS item, c.n + {{ skipped("r.n") }} AS n
+SELECT c.root, {{ sql.cast("c.entry & 2147483647", "int") }} AS item, {{ n }} AS n
 FROM counted AS c JOIN {{ roots }} AS r ON r.id = c.root
-WHERE c.n + {{ skipped("r.n") }} >= r.need
+WHERE {{ n }} >= r.need

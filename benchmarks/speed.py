@@ -13,13 +13,14 @@ import time
 from functools import partial
 
 import inputs
+import psutil
 
 from coherent_sql import open_baskets
 
 OURS = "coherent-sql"
 JOBS = ["mine", "pairs", "classic", "size4", "levelwise", "target"]
 DEEP_JOBS = {"size4", "levelwise", "target"}  # these run on one sparse input
-PEER_MEMORY = 12 << 30
+MOST_MEMORY = 12 << 30
 
 
 def our_options(job, data):
@@ -49,7 +50,6 @@ def ours(job, data):
 def peer(name, job, data):
     import peers
 
-    resource.setrlimit(resource.RLIMIT_DATA, (PEER_MEMORY, PEER_MEMORY))
     miner, size = peers.MINERS.get(name), {"pairs": 2, "mine": 3, "size4": 4}.get(job)
     if name == "SciPy":
         finish = peers.pairs_by_scipy
@@ -99,11 +99,15 @@ class Contestant:
     def run(self, timeout):
         try:
             self._pipe.send(True)
-            if self._pipe.poll(timeout):
-                seconds, self.answer, self.megabytes = self._pipe.recv()
-                self.times.append(seconds)
-                return
             self.fate = f"over {timeout} s"
+            for _ in range(timeout * 2):
+                if self._pipe.poll(0.5):
+                    seconds, self.answer, self.megabytes = self._pipe.recv()
+                    self.fate, self.times = None, [*self.times, seconds]
+                    return
+                if psutil.Process(self._process.pid).memory_info().rss > MOST_MEMORY:
+                    self.fate = "out of memory"
+                    break
         except (EOFError, OSError):
             self._process.join()
             self.fate = "crashed" if self._process.exitcode == 1 else "out of memory"

@@ -29,9 +29,9 @@ CASE WHEN {{ sql.matches(text, ("^'" ~ FORMULA) | literal) }} THEN substr({{ tex
 {%- for item in spelling.exclude %} AND {{ item_key(name, spelling) }} <> {{ item_key(item | literal, spelling) }}{% endfor %}
 {%- endmacro %}
 
-{# One integer key for (block, item). Joining on it also stops the planner from pairing whole blocks. #}
-{% macro slot(block, item) -%}
-{{ block }} * 2147483648 + {{ item }}
+{# Two numbers as one key; the second is below 2^31. #}
+{% macro slot(high, low) -%}
+{{ high }} * 2147483648 + {{ low }}
 {%- endmacro %}
 
 {% macro scd(both, x, y, n) -%}

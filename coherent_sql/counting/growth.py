@@ -87,10 +87,9 @@ class Growth:
         while True:
             left, covers = self._levels_left(level.added), None
             if not level.exact and not (left == 0 and self.confidence):
-                covers = self._covers(level.nodes, parent_covers)
                 if level.added > 1 and left != 0:  # by now most candidates pass, and will be parents
-                    covers = runner.store(covers)
-                level = self._counted(level, covers)
+                    covers = runner.store(self._covers(level.nodes, parent_covers))
+                level = self._counted(level, covers or self._covers(level.nodes, parent_covers, to_count=True))
             if limits.past_depth(runner, self.roots.size + level.added, self.max_size, level.nodes):
                 return
             yield level
@@ -172,8 +171,8 @@ class Growth:
         within = runner.query("counting/occurrences", covers=self.roots.covers)
         return next(Growth(data, item_roots(data, floor, items), 2, "later", items, within).levels()).nodes
 
-    def _covers(self, nodes: Table, parent_covers: Table) -> Table:
-        return intersect(self.data, nodes, parent_covers, "parent", ["item"])
+    def _covers(self, nodes: Table, parent_covers: Table, *, to_count: bool = False) -> Table:
+        return intersect(self.data, nodes, parent_covers, "parent", ["item"], to_count=to_count)
 
     def _counted(self, level: Level, covers: Table) -> Level:
         runner = self.data.runner

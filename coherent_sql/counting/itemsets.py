@@ -7,16 +7,15 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 
 
-def intersect(data: Encoded, candidates: Table, base_covers: Table, base: str, extras: Sequence[str]) -> Table:
-    """A query for (id, block, bits). `base` and `extras` are expressions on the candidates' columns."""
-    return data.runner.query(
-        "counting/intersect",
-        data=data,
-        candidates=candidates,
-        base_covers=base_covers,
-        base=base,
-        extras=extras,
-    )
+def intersect(
+    data: Encoded, candidates: Table, base_covers: Table, base: str, extras: Sequence[str], *, to_count: bool = False
+) -> Table:
+    """A query for (id, block, bits). `base` and `extras` are expressions on the candidates' columns.
+
+    Empty blocks are dropped, unless the result is only `to_count`: testing for them costs a third more.
+    """
+    sides = {"base_covers": base_covers, "base": base, "extras": extras}
+    return data.runner.query("counting/intersect", data=data, candidates=candidates, to_count=to_count, **sides)
 
 
 def count(data: Encoded, covers: Table) -> Table:
@@ -29,10 +28,10 @@ def members(data: Encoded, size: int) -> list[str]:
     return [data.runner.sql.at("items", place) for place in range(1, size + 1)]
 
 
-def covers_of(data: Encoded, itemsets: Table, size: int) -> Table:
+def covers_of(data: Encoded, itemsets: Table, size: int, *, to_count: bool = False) -> Table:
     """A query for the baskets of each (id, items), all of one size."""
     rarest, *others = members(data, size)
-    return intersect(data, itemsets, data.covers, rarest, others)
+    return intersect(data, itemsets, data.covers, rarest, others, to_count=to_count)
 
 
 def count_itemsets(data: Encoded, itemsets: Table, size: int) -> Table:
@@ -40,7 +39,7 @@ def count_itemsets(data: Encoded, itemsets: Table, size: int) -> Table:
     runner = data.runner
     columns = [f"i{place}" for place in range(1, size + 1)]
     distinct = runner.table("counting/distinct_itemsets", itemsets=itemsets, columns=columns)
-    counts = count(data, covers_of(data, distinct, size))
+    counts = count(data, covers_of(data, distinct, size, to_count=True))
     return runner.query("counting/counted_itemsets", data=data, itemsets=distinct, counts=counts)
 
 

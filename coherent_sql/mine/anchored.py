@@ -44,5 +44,6 @@ def _test(growth: Growth, level: Level, criterion: Criterion, *, tied: bool, con
         counts = None
         if not level.exact:
             rules = runner.store(rules)
-            counts = count(data, intersect(data, rules, roots.covers, "root", members(data, level.added)))
+            added = members(data, level.added)
+            counts = count(data, intersect(data, rules, roots.covers, "root", added, to_count=True))
         return keep(runner.table("mine/confirm", rules=rules, counts=counts, criterion=criterion))

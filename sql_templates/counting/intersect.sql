@@ -1,6 +1,7 @@
 -- The baskets of each candidate: those of its base that also hold each of its extra items.
 -- In: candidates(id, ...), base_covers, data.covers. Out: id, block, bits.
-{% from "macros.sql" import slot %}
+{# One dense key lets DuckDB index an array instead of hashing, and stops it from pairing whole blocks. #}
+{% macro slot(block, item) %}{{ sql.cast(block, "bigint") }} * {{ data.names.size or 2147483648 }} + {{ item }}{% endmacro %}
 {% set bits %}b.bits{% for extra in extras %} & e{{ loop.index }}.bits{% endfor %}{% endset %}
 SELECT c.id, b.block, {{ bits }} AS bits
 FROM (
@@ -15,4 +16,6 @@ JOIN (
     WHERE id IN (SELECT {{ extra }} FROM {{ candidates }} AS c)
 ) AS e{{ loop.index }} ON e{{ loop.index }}.slot = {{ slot("b.block", "c.i" ~ loop.index) }}
 {% endfor %}
+{% if not to_count %}
 WHERE ({{ bits }}) <> 0
+{% endif %}

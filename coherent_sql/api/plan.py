@@ -108,7 +108,7 @@ class Plan:
         if not connection:
             raise OptionError("The source is not a connection, so give one: to_table(name, connection).")
         with self._space.runner.scope():
-            lines = self._space.runner.store(self._release.lines(keep_tids=keep_tids))
+            lines = self._release.lines(keep_tids=keep_tids)
             borrowed.create_table(
                 connection, self._space.export(lines), NewTable(name_parts(name), replace_option=None)
             )

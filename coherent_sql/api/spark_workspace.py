@@ -59,7 +59,7 @@ class SparkWorkspace(Workspace):
             raise OptionError("On Spark, --out must be a .parquet file: other formats would pass through the driver.")
         parts = path.with_name("parts")
         with self._spark.running("write"):
-            self._spark.session.table(self.runner.store(lines).sql).coalesce(1).write.parquet(f"file:{parts}")
+            self._spark.session.sql(lines.select).coalesce(1).write.parquet(f"file:{parts}")
         next(parts.glob("part-*.parquet")).rename(path)
         shutil.rmtree(parts)
 

@@ -73,6 +73,8 @@ class Recount:
             splits.append(runner.query("audit/splits", neighbours=neighbours, baskets=self.baskets, **common))
             if further > 1:
                 secrets = runner.table("audit/wider", secrets=secrets, neighbours=neighbours)
+                if secrets.empty:
+                    break
                 if (secrets.size or 0) > MOST_WIDENED:
                     raise LimitError(f"The recount would need {secrets.size:,} itemsets. Lower --max-size.")
         return splits

@@ -39,6 +39,13 @@ class TableGroup(Group):
     ignore_case: Annotated[bool, switch("--ignore-case", "Items that differ only in case are one.")] = False
     names: Annotated[str | None, text("[LOOKUP:]COLUMN", "Label the items from this column.")] = None
     roll_up: Annotated[str | None, text("[LOOKUP:]COLUMN", "Replace the items by a coarser key.")] = None
+    show_sql: Annotated[bool, switch("--show-sql", "Trace each step and its time on standard error.")] = False
+
+    def arguments(self, *unused: str) -> dict[str, Any]:
+        """For the API. --show-sql is not one of them, and takes effect here."""
+        if self.show_sql:
+            console.trace_sql()
+        return self.given("show_sql", *unused)
 
 
 class SourceGroup(TableGroup):
@@ -57,12 +64,9 @@ class SourceGroup(TableGroup):
     strategy: Annotated[Strategy, Option(help="How the first level is counted.")] = "auto"
     engine: Annotated[Engine | None, Option(help="Where the SQL runs; duckdb by default.")] = None
     master: Annotated[str | None, text("URL", "The Spark master, with --engine spark.")] = None
-    show_sql: Annotated[bool, switch("--show-sql", "Trace each step and its time on standard error.")] = False
 
     def open(self, source: str, *unused: str) -> Baskets:
-        if self.show_sql:
-            console.trace_sql()
-        return open_baskets(source, **self.given("show_sql", *unused), progress=console.progress())
+        return open_baskets(source, **self.arguments(*unused), progress=console.progress())
 
     def open_release(self, release: str) -> Baskets:
         """A release has one form, so it needs none of the options that describe its source."""

@@ -28,7 +28,7 @@ class ScriptGroup(TableGroup):
     depth: Annotated[int, Option(metavar="N", help="Levels to unroll when there is no size limit.")] = DEFAULT_DEPTH
 
     def open(self) -> Script:
-        return sql_script(**self.given())
+        return sql_script(**self.arguments())
 
 
 def mine(search: CoherentGroup, rules: RulesGroup, script: ScriptGroup) -> None:

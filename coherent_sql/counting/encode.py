@@ -56,7 +56,7 @@ class Encoded:
     covers: Table
     """(id, block, bits): basket t holds item `id` when bit t % 64 of block t // 64 is set."""
     items: Table
-    """(i, grp, name, n, n_blocks, head, n_baskets): n baskets hold the item; `head` is its block 0."""
+    """(i, grp, name, n, head, n_baskets): n baskets hold the item; `head` is its block 0."""
 
     @cached_property
     def stats(self) -> Stats:

@@ -43,6 +43,13 @@ def count_itemsets(data: Encoded, itemsets: Table, size: int) -> Table:
     return runner.query("counting/counted_itemsets", data=data, itemsets=distinct, counts=counts)
 
 
+def largest(data: Encoded, itemsets: Table, max_size: int | None) -> int:
+    """The size of the largest itemset; in a script, the most that it could be."""
+    if data.runner.live:
+        return int(data.runner.rows("counting/largest", itemsets=itemsets)[0][0])
+    return max_size or data.runner.backend.depth or 1
+
+
 def of_size(data: Encoded, size: int, *tables: Table, counted: bool = False) -> Table:
     """A query for the itemsets of one size: (items), or (items, n, grp, n_baskets) when `counted`."""
     return data.runner.query("counting/of_size", tables=tables, size=size, counted=counted)

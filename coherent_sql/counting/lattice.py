@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from coherent_sql.counting import limits
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.itemsets import count_itemsets, of_size
+from coherent_sql.counting.itemsets import count_itemsets, largest, of_size
 from coherent_sql.engine.runner import Table
 
 
@@ -39,20 +39,19 @@ def closure(data: Encoded, itemsets: Table, max_size: int | None) -> Lattice:
     """From any itemsets: count them and all their subsets."""
     runner = data.runner
     itemsets = runner.store(itemsets)
-    largest = _largest(data, itemsets, max_size)
+    longest = _largest(data, itemsets, max_size)
     levels: list[Table] = []
-    for size in range(largest, 0, -1):
+    for size in range(longest, 0, -1):
         above = [runner.query("counting/subsets", itemsets=level) for level in levels[-1:]]
         if levels and levels[-1].size:
             limits.check_size(data, levels[-1].size * (size + 1), "subsets")
         counted = count_itemsets(data, of_size(data, size, itemsets, *above), size)
         levels.append(runner.table("counting/plain_itemsets", itemsets=counted))
-    return lattice(data, runner.union(levels), largest)
+    return lattice(data, runner.union(levels), longest)
 
 
 def _largest(data: Encoded, itemsets: Table, max_size: int | None) -> int:
+    size = largest(data, itemsets, max_size)
     if data.runner.live:
-        largest = int(data.runner.rows("counting/largest", itemsets=itemsets)[0][0])
-        limits.check_size(data, 2**largest, f"subsets of an itemset of {largest} items")
-        return largest
-    return max_size or data.runner.backend.depth or 1
+        limits.check_size(data, 2**size, f"subsets of an itemset of {size} items")
+    return size

@@ -32,18 +32,21 @@ class Release:
         """The changed baskets, for the plain recount."""
         runner = self.after.runner
         numbers = runner.query("hide/own_numbers", data=self.after)
-        lines = runner.query("hide/decoded", data=self.after, numbers=numbers, ordered=False)
+        lines = runner.query("hide/decoded", data=self.after, numbers=numbers)
         return Recount(runner, lines, replace(self.after.spelling, escaped=False))
 
     def lines(self, *, keep_tids: bool) -> Table:
-        """A query for (tid, item), sorted so that row order says nothing."""
-        runner = self.after.runner
-        numbers = self.kept_tids if keep_tids else runner.query("hide/shuffled", data=self.after, salt=self._salt)
-        return runner.query("hide/decoded", data=self.after, numbers=numbers, ordered=True)
+        """(tid, item), in order."""
+        after, runner = self.after, self.after.runner
+        with runner.scope() as keep:
+            if keep_tids:
+                numbers = runner.table("hide/placed", numbers=self.kept_tids())
+            else:
+                numbers = runner.table("hide/shuffled", data=after, salt=self._salt)
+            return keep(runner.sliced("hide/release", after.stats.n_lines, data=after, placed=numbers))
 
-    @cached_property
     def kept_tids(self) -> Table:
-        """(t, tid)"""
+        """A query for (t, tid)."""
         runner = self.before.runner
         ((kind,),) = runner.rows("hide/tid_type", data=self.before)
         kind = kind.upper()
@@ -53,7 +56,7 @@ class Release:
             and not any(n in kind for n in NUMBERS)
         ):
             raise OptionError(f"New baskets cannot be given unused tids of type {kind}. Write a renumbered release.")
-        return runner.table(
+        return runner.query(
             "hide/kept_tids", data=self.before, n_new=self.changes.n_new, tid_type=kind, salt=self._salt
         )
 

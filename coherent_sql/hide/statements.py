@@ -43,12 +43,12 @@ class ChangeScript:
 
     def expected(self) -> str:
         before = self.release.before
-        planned = before.runner.query("hide/decoded", data=before, numbers=before.baskets, ordered=False)
+        planned = before.runner.query("hide/decoded", data=before, numbers=before.baskets)
         return str(before.runner.fetch(fingerprint(before.runner, planned, self._spelling))[0][0])
 
     def edits(self, renderer: AnyRunner) -> list[str]:
         release, runner = self.release, self.release.before.runner
-        changes, numbers = release.changes, release.kept_tids
+        changes, numbers = release.changes, release.kept_tids()
         first = release.before.stats.n_baskets
         emptied = runner.rows("hide/emptied", after=release.after, changes=changes, numbers=numbers, first=first)
         edits = {
@@ -73,4 +73,4 @@ class ChangeScript:
 def named(release: Release, lines: Table) -> list[Row]:
     """Lines (t, i) as (tid, item)."""
     data = release.before
-    return data.runner.rows("hide/named_changes", lines=lines, numbers=release.kept_tids, data=data)
+    return data.runner.rows("hide/named_changes", lines=lines, numbers=release.kept_tids(), data=data)

@@ -6,7 +6,7 @@ is not, so X is grown among the *majority companions* of Y, the shorter side.
 
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import Floor, Growth, Partners, Roots, frequent_itemsets, item_roots, itemset_roots
-from coherent_sql.counting.itemsets import Itemsets, of_size
+from coherent_sql.counting.itemsets import Itemsets, largest, of_size
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.anchored import anchored_rules
 from coherent_sql.mine.found import HALF, Criterion, Found, from_lists
@@ -31,7 +31,7 @@ def complete_lists(data: Encoded, min_count: int, max_size: int, containing: Ite
     search(item_roots(data, floor, universe and data.runner.query("mine/mostly_near", universe=universe)))
     if max_size >= 4:
         shorter_sides = frequent_itemsets(data, Floor(min_count), max_size // 2, universe)
-        for size in range(2, max_size // 2 + 1):
+        for size in range(2, largest(data, shorter_sides, max_size // 2) + 1):
             sides = data.runner.query("counting/sides", itemsets=of_size(data, size, shorter_sides, counted=True))
             search(itemset_roots(data, floor, sides, size))
     return rules

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import Floor, Growth, Roots, frequent_itemsets
-from coherent_sql.counting.itemsets import Itemsets, covers_of, of_size
+from coherent_sql.counting.itemsets import Itemsets, covers_of, largest, of_size
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.anchored import anchored_rules
 from coherent_sql.mine.found import HALF, Criterion, Found, from_lists
@@ -25,7 +25,7 @@ def negative(
         common = frequent_itemsets(data, Floor(share=Fraction(1, 3)), longest)
         right_sides = [
             (size, runner.query("counting/sides", itemsets=of_size(data, size, common, counted=True)))
-            for size in range(1, longest + 1)
+            for size in range(1, largest(data, common, longest) + 1)
         ]
     rules = []
     for size, itemsets in right_sides:

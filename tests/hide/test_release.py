@@ -11,6 +11,7 @@ import pytest
 from helpers import AWKWARD, bag, connect, csv_baskets, parquet_baskets, shell, stored_baskets
 
 from coherent_sql import CannotHideError, InputError, OptionError, OutputError, UnknownItemError, open_baskets
+from coherent_sql.engine.duckdb_backend import DuckDBBackend
 from coherent_sql.report.export import Export
 
 SECRET = {"itemsets": ["Milk,Tea"], "method": "paper"}
@@ -70,6 +71,22 @@ def test_a_release_is_shuffled_renumbered_and_repeatable(bakery, tmp_path):
         "26,Milk",
         "27,Milk",
     }
+
+
+@pytest.mark.parametrize("keep_tids", [False, True])
+def test_a_large_release_is_sorted_in_runs(bakery, tmp_path, monkeypatch, keep_tids):
+    open_baskets(bakery).hide(**SECRET, seed=1).write(tmp_path / "whole.csv", keep_tids=keep_tids)
+    monkeypatch.setattr(DuckDBBackend, "slice_rows", 20)
+    open_baskets(bakery).hide(**SECRET, seed=1).write(tmp_path / "runs.csv", keep_tids=keep_tids)
+    assert (tmp_path / "runs.csv").read_text() == (tmp_path / "whole.csv").read_text()
+
+
+def test_a_plan_can_be_written_again_in_another_form(bakery, tmp_path):
+    plan = open_baskets(bakery).hide(**SECRET)
+    plan.write(tmp_path / "kept.csv", keep_tids=True)
+    plan.write(tmp_path / "shuffled.parquet")
+    assert plan.added() == [("26", "Milk"), ("27", "Milk")]
+    assert bag(csv_baskets(tmp_path / "kept.csv")) == bag(parquet_baskets(tmp_path / "shuffled.parquet"))
 
 
 def test_a_database_release_is_fresh_and_opens_in_old_duckdb(bakery, tmp_path):

@@ -27,6 +27,13 @@ def test_the_bakery(bakery):
     assert (best.support, best.confidence, round(best.lift, 3)) == (0.36, 0.9, 2.045)
 
 
+def test_a_size_far_beyond_the_longest_basket(bakery):
+    source = open_baskets(bakery)
+    assert len(source.mine(min_count=1, max_size=5000)) == 32
+    assert len(source.mine(negative=True, max_size=5000)) == len(source.mine(negative=True, max_size=10))
+    assert len(source.verify(itemsets=["Milk,Tea"], max_size=5000).exposed) == 1
+
+
 def test_what_the_paper_gets_wrong(bakery):
     source = open_baskets(bakery)
     counts = {entry["item"]: entry["count"] for entry in source.info().commonest}

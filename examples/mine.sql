@@ -70,13 +70,13 @@ GROUP BY i, t >> 6;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_005_items AS
 -- Each item's count.
--- In: names, baskets, covers. Out: i, grp, name, n, n_blocks, head, n_baskets.
-SELECT m.i, m.grp, m.name, coalesce(c.n, 0) AS n, coalesce(c.n_blocks, 0) AS n_blocks,
+-- In: names, baskets, covers. Out: i, grp, name, n, head, n_baskets.
+SELECT m.i, m.grp, m.name, coalesce(c.n, 0) AS n,
     coalesce(c.head, 0::UBIGINT) AS head, g.n_baskets
 FROM coherent_sql_001_names AS m
 JOIN (SELECT grp, count(*) AS n_baskets FROM coherent_sql_002_baskets AS b GROUP BY grp) AS g ON g.grp = m.grp
 LEFT JOIN (
-    SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n, count(*) AS n_blocks,
+    SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n,
         max(CASE WHEN block = 0 THEN bits END) AS head
     FROM coherent_sql_004_covers
     GROUP BY id
@@ -121,57 +121,61 @@ JOIN (SELECT i, n FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) 
 
 GROUP BY l.t;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_009_meet_by_join AS
--- First level, for sparse data: the items that share baskets with each root.
--- An item in most of a root's baskets must show in the shortest 60%, so the rest are skipped here and
--- n is an upper bound.
--- In: roots, occurrences(t, i = root), lists(t, entries). Out: root, item, n.
-WITH held AS (
-    -- Keeping a root's baskets together keeps its counts in the cache. A popular root takes several rows.
-    SELECT r.id AS root, array_sort(array_agg(o.t)) AS baskets
+CREATE OR REPLACE TEMP TABLE coherent_sql_009_searched AS
+-- The baskets to search for each root, and the entries of basket_lists.sql that may join it. A root's
+-- baskets stay together, which keeps its counts in the cache.
+-- An item in most of a root's baskets must show in the shortest 60% of them, so the rest are skipped.
+-- In: roots, occurrences(t, i = root). Out: root, low, high, t.
+SELECT h.root, r.need * 2147483648 + 0 AS low,
+    unnest(array_sort(h.baskets)[(((len(h.baskets) - 1) * 2) // (5)) + 1:]) AS t
+FROM (
+    SELECT r.id AS root, array_agg(o.t) AS baskets
     FROM coherent_sql_007_occurrences AS o
     JOIN coherent_sql_006_roots AS r ON r.id = o.i
     
-    GROUP BY r.id, o.t & CASE WHEN r.n > 100000 THEN 1023 ELSE 0 END
-), searched AS (
-    SELECT h.root,
-        r.need * 2147483648 + 0 AS low, 2 * r.n * 2147483648 + 0 AS high,
-        unnest(h.baskets[(((len(h.baskets) - 1) * 2) // (5)) + 1:]) AS t
-    FROM held AS h JOIN coherent_sql_006_roots AS r ON r.id = h.root
-), met AS (
-    SELECT s.root, s.low, s.high, unnest(l.entries) AS entry
-    FROM searched AS s JOIN coherent_sql_008_basket_lists AS l ON l.t = s.t
+    GROUP BY r.id, o.t & CASE WHEN r.n > 100000 THEN 1023 ELSE 0 END -- no list grows without bound
+) AS h
+JOIN coherent_sql_006_roots AS r ON r.id = h.root;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_010_meet_by_join AS
+-- First level, for sparse data: the items that share enough baskets with each root.
+-- In: roots, searched, lists(t, entries). Out: root, item, n (an upper bound).
+WITH met AS (
+    SELECT s.*, unnest(l.entries) AS entry
+    FROM coherent_sql_009_searched AS s JOIN coherent_sql_008_basket_lists AS l ON l.t = s.t
+    
 ), counted AS (
     SELECT root, entry, count(*) AS n
     FROM met
     WHERE entry >= low
     GROUP BY root, entry
-    HAVING count(*) >= (SELECT min(need - (((n - 1) * 2) // (5))) FROM coherent_sql_006_roots)
+    HAVING count(*) >= 2
 )
 SELECT c.root, CAST(c.entry & 2147483647 AS INTEGER) AS item, c.n + (((r.n - 1) * 2) // (5)) AS n
 FROM counted AS c JOIN coherent_sql_006_roots AS r ON r.id = c.root
 WHERE c.n + (((r.n - 1) * 2) // (5)) >= r.need;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_010_first_nodes AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_011_first_nodes AS
 -- In: met(root, item, n), roots, data.items. Out: id, root, parent, item, items, n, need, head.
 SELECT row_number() OVER () AS id, m.root, m.root AS parent, m.item, [m.item] AS items,
     least(m.n, u.n) AS n, r.need, u.head
-FROM coherent_sql_009_meet_by_join AS m
+FROM coherent_sql_010_meet_by_join AS m
 JOIN coherent_sql_006_roots AS r ON r.id = m.root
 JOIN coherent_sql_005_items AS u ON u.i = m.item
 WHERE NOT array_contains(r.items, m.item);
 
 DROP TABLE IF EXISTS temp.coherent_sql_007_occurrences;
 DROP TABLE IF EXISTS temp.coherent_sql_008_basket_lists;
-DROP TABLE IF EXISTS temp.coherent_sql_009_meet_by_join;
+DROP TABLE IF EXISTS temp.coherent_sql_009_searched;
+DROP TABLE IF EXISTS temp.coherent_sql_010_meet_by_join;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_011_counted_nodes AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_012_counted_nodes AS
 -- The candidates that are in enough baskets.
 -- In: candidates, counts(id, n). Out: id, root, parent, item, items, n, need, head.
 SELECT c.id, c.root, c.parent, c.item, c.items, k.n, c.need, c.head
-FROM coherent_sql_010_first_nodes AS c
+FROM coherent_sql_011_first_nodes AS c
 JOIN (
-    -- How many baskets each bitmap holds. An empty one has no row.
+    -- How many baskets each bitmap holds. An empty one may have no row.
     -- In: covers(id, block, bits). Out: id, n.
     SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
     FROM (
@@ -180,22 +184,21 @@ JOIN (
         SELECT c.id, b.block, b.bits & e1.bits AS bits
         FROM (
             SELECT id, parent AS base, item AS i1
-            FROM coherent_sql_010_first_nodes AS c
+            FROM coherent_sql_011_first_nodes AS c
         ) AS c
         JOIN coherent_sql_004_covers AS b ON b.id = c.base
         JOIN (
-            SELECT block * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT item FROM coherent_sql_010_first_nodes AS c)
-        ) AS e1 ON e1.slot = b.block * 2147483648 + c.i1
-        WHERE (b.bits & e1.bits) <> 0
+            SELECT CAST(block AS BIGINT) * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
+            WHERE id IN (SELECT item FROM coherent_sql_011_first_nodes AS c)
+        ) AS e1 ON e1.slot = CAST(b.block AS BIGINT) * 2147483648 + c.i1
     ) AS c
     GROUP BY id
 ) AS k ON k.id = c.id
 WHERE k.n >= c.need;
 
-DROP TABLE IF EXISTS temp.coherent_sql_010_first_nodes;
+DROP TABLE IF EXISTS temp.coherent_sql_011_first_nodes;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_012_confirm AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_013_confirm AS
 -- The rules that hold.
 -- In: rules[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
 SELECT r.items AS x, r.y, r.n_both, r.n_x, r.n_y, r.grp, r.n_baskets
@@ -208,7 +211,7 @@ FROM (
         -- The nodes worth testing as a left side.
         -- In: nodes, roots[, containing]. Out: id, root, items, n.
         SELECT c.id, c.root, c.items, c.n
-        FROM coherent_sql_011_counted_nodes AS c
+        FROM coherent_sql_012_counted_nodes AS c
         JOIN coherent_sql_006_roots AS r ON r.id = c.root
         WHERE CAST(c.n AS BIGINT) * 2 >= CAST(bit_count(c.head)::INTEGER AS BIGINT) * 1
             -- Sides of one length meet twice.
@@ -223,48 +226,48 @@ FROM (
     WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0
 ) AS r;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_013_siblings AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_014_siblings AS
 -- The next level's candidates: a node, plus the last item of a later node with the same parent.
 -- In: nodes[, pairs: the frequent pairs]. Out: id, root, parent, item, items, n (an upper bound), need, head.
 SELECT row_number() OVER () AS id, root, parent, item, array_append(items, item) AS items, n, need, head
 FROM (
     SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.head & b.head AS head
-    FROM coherent_sql_011_counted_nodes AS a
-    JOIN coherent_sql_011_counted_nodes AS b ON b.parent = a.parent
+    FROM coherent_sql_012_counted_nodes AS a
+    JOIN coherent_sql_012_counted_nodes AS b ON b.parent = a.parent
     WHERE a.item < b.item
         AND CAST(least(a.n, b.n) AS BIGINT) * 2 >= CAST(bit_count(a.head & b.head)::INTEGER AS BIGINT) * 1
 ) AS c;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_014_hopeful AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_015_hopeful AS
 -- The nodes worth testing as a left side.
 -- In: nodes, roots[, containing]. Out: id, root, items, n.
 SELECT c.id, c.root, c.items, c.n
-FROM coherent_sql_013_siblings AS c
+FROM coherent_sql_014_siblings AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
 WHERE CAST(c.n AS BIGINT) * 2 >= CAST(bit_count(c.head)::INTEGER AS BIGINT) * 1;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_015_distinct_itemsets AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_016_distinct_itemsets AS
 -- In: itemsets(items), all of one size. Out: id, items.
 SELECT row_number() OVER () AS id, [i1, i2] AS items
 FROM (
     SELECT DISTINCT items[1] AS i1, items[2] AS i2
-    FROM coherent_sql_014_hopeful AS s
+    FROM coherent_sql_015_hopeful AS s
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_016_qualify AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_017_qualify AS
 -- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
 -- prequalification: the supports of the sides are within a factor of two.
 -- In: nodes, left(items, n), roots. Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
 SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
-FROM coherent_sql_014_hopeful AS c
+FROM coherent_sql_015_hopeful AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
 JOIN (
     -- In: itemsets(id, items), counts(id, n), data.items. Out: id, items, n, grp, n_baskets.
     SELECT s.id, s.items, coalesce(c.n, 0) AS n, i.grp, i.n_baskets
-    FROM coherent_sql_015_distinct_itemsets AS s
+    FROM coherent_sql_016_distinct_itemsets AS s
     JOIN coherent_sql_005_items AS i ON i.i = s.items[1]
     LEFT JOIN (
-        -- How many baskets each bitmap holds. An empty one has no row.
+        -- How many baskets each bitmap holds. An empty one may have no row.
         -- In: covers(id, block, bits). Out: id, n.
         SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
         FROM (
@@ -273,27 +276,26 @@ JOIN (
             SELECT c.id, b.block, b.bits & e1.bits AS bits
             FROM (
                 SELECT id, items[1] AS base, items[2] AS i1
-                FROM coherent_sql_015_distinct_itemsets AS c
+                FROM coherent_sql_016_distinct_itemsets AS c
             ) AS c
             JOIN coherent_sql_004_covers AS b ON b.id = c.base
             JOIN (
-                SELECT block * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-                WHERE id IN (SELECT items[2] FROM coherent_sql_015_distinct_itemsets AS c)
-            ) AS e1 ON e1.slot = b.block * 2147483648 + c.i1
-            WHERE (b.bits & e1.bits) <> 0
+                SELECT CAST(block AS BIGINT) * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
+                WHERE id IN (SELECT items[2] FROM coherent_sql_016_distinct_itemsets AS c)
+            ) AS e1 ON e1.slot = CAST(b.block AS BIGINT) * 2147483648 + c.i1
         ) AS c
         GROUP BY id
     ) AS c ON c.id = s.id
 ) AS x ON x.items[1] = c.items[1] AND x.items[2] = c.items[2]
 WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_017_confirm AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_018_confirm AS
 -- The rules that hold.
 -- In: rules[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
 SELECT r.items AS x, r.y, k.n AS n_both, r.n_x, r.n_y, r.grp, r.n_baskets
-FROM coherent_sql_016_qualify AS r
+FROM coherent_sql_017_qualify AS r
 JOIN (
-    -- How many baskets each bitmap holds. An empty one has no row.
+    -- How many baskets each bitmap holds. An empty one may have no row.
     -- In: covers(id, block, bits). Out: id, n.
     SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
     FROM (
@@ -302,46 +304,45 @@ JOIN (
         SELECT c.id, b.block, b.bits & e1.bits & e2.bits AS bits
         FROM (
             SELECT id, root AS base, items[1] AS i1, items[2] AS i2
-            FROM coherent_sql_016_qualify AS c
+            FROM coherent_sql_017_qualify AS c
         ) AS c
         JOIN coherent_sql_004_covers AS b ON b.id = c.base
         JOIN (
-            SELECT block * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[1] FROM coherent_sql_016_qualify AS c)
-        ) AS e1 ON e1.slot = b.block * 2147483648 + c.i1
+            SELECT CAST(block AS BIGINT) * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
+            WHERE id IN (SELECT items[1] FROM coherent_sql_017_qualify AS c)
+        ) AS e1 ON e1.slot = CAST(b.block AS BIGINT) * 2147483648 + c.i1
         JOIN (
-            SELECT block * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[2] FROM coherent_sql_016_qualify AS c)
-        ) AS e2 ON e2.slot = b.block * 2147483648 + c.i2
-        WHERE (b.bits & e1.bits & e2.bits) <> 0
+            SELECT CAST(block AS BIGINT) * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
+            WHERE id IN (SELECT items[2] FROM coherent_sql_017_qualify AS c)
+        ) AS e2 ON e2.slot = CAST(b.block AS BIGINT) * 2147483648 + c.i2
     ) AS c
     GROUP BY id
 ) AS k ON k.id = r.id
 WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x, r.n_y) + k.n) > 0;
 
-DROP TABLE IF EXISTS temp.coherent_sql_014_hopeful;
-DROP TABLE IF EXISTS temp.coherent_sql_015_distinct_itemsets;
-DROP TABLE IF EXISTS temp.coherent_sql_016_qualify;
+DROP TABLE IF EXISTS temp.coherent_sql_015_hopeful;
+DROP TABLE IF EXISTS temp.coherent_sql_016_distinct_itemsets;
+DROP TABLE IF EXISTS temp.coherent_sql_017_qualify;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_018_sides AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_019_sides AS
 -- Give itemsets ids, so that rules can refer to them by number.
 -- In: itemsets(items, n, grp, n_baskets). Out: id, and the same.
 SELECT row_number() OVER () AS id, items, n, grp, n_baskets FROM (
     -- In: rules(x, y, n_x, n_y, grp, n_baskets). Out: items, n, grp, n_baskets, for each distinct side.
-    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_012_confirm UNION ALL SELECT * FROM coherent_sql_017_confirm) AS r
+    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_013_confirm UNION ALL SELECT * FROM coherent_sql_018_confirm) AS r
     UNION
-    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_012_confirm UNION ALL SELECT * FROM coherent_sql_017_confirm) AS r
+    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_013_confirm UNION ALL SELECT * FROM coherent_sql_018_confirm) AS r
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_019_name_sides AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_020_name_sides AS
 -- Item ids back into names. `place` ranks the sides, so that rules can be sorted on integers.
 -- In: sides, data.items[, labels(item, label)]. Out: id, n, grp, n_baskets, names[, labels], place.
 SELECT s.id, s.n, s.grp, s.n_baskets, m.names,
     row_number() OVER (ORDER BY len(m.names), m.names, s.grp) AS place
-FROM coherent_sql_018_sides AS s
+FROM coherent_sql_019_sides AS s
 JOIN (
     SELECT s.id, array_sort(array_agg(i.name)) AS names
-    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_018_sides) AS s
+    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_019_sides) AS s
     JOIN coherent_sql_005_items AS i ON i.i = s.i
     GROUP BY s.id
 ) AS m ON m.id = s.id;
@@ -373,16 +374,16 @@ FROM (
         FROM (
             -- In: rules(x, y, n_both) with lists for sides, sides. Out: x, y, n_both, with ids for sides.
             SELECT x.id AS x, y.id AS y, r.n_both
-            FROM (SELECT * FROM coherent_sql_012_confirm UNION ALL SELECT * FROM coherent_sql_017_confirm) AS r
-            JOIN coherent_sql_018_sides AS x ON x.items = r.x
-            JOIN coherent_sql_018_sides AS y ON y.items = r.y
+            FROM (SELECT * FROM coherent_sql_013_confirm UNION ALL SELECT * FROM coherent_sql_018_confirm) AS r
+            JOIN coherent_sql_019_sides AS x ON x.items = r.x
+            JOIN coherent_sql_019_sides AS y ON y.items = r.y
         ) AS s
-        JOIN coherent_sql_019_name_sides AS x ON x.id = s.x
-        JOIN coherent_sql_019_name_sides AS y ON y.id = s.y
+        JOIN coherent_sql_020_name_sides AS x ON x.id = s.x
+        JOIN coherent_sql_020_name_sides AS y ON y.id = s.y
     ) AS r
 ) AS r
-JOIN coherent_sql_019_name_sides AS x ON x.id = r.x
-JOIN coherent_sql_019_name_sides AS y ON y.id = r.y
+JOIN coherent_sql_020_name_sides AS x ON x.id = r.x
+JOIN coherent_sql_020_name_sides AS y ON y.id = r.y
 ORDER BY scd DESC, r.a DESC, x.place, y.place;
 
 DROP TABLE IF EXISTS temp.coherent_sql_001_names;
@@ -391,9 +392,9 @@ DROP TABLE IF EXISTS temp.coherent_sql_003_rows;
 DROP TABLE IF EXISTS temp.coherent_sql_004_covers;
 DROP TABLE IF EXISTS temp.coherent_sql_005_items;
 DROP TABLE IF EXISTS temp.coherent_sql_006_roots;
-DROP TABLE IF EXISTS temp.coherent_sql_011_counted_nodes;
-DROP TABLE IF EXISTS temp.coherent_sql_012_confirm;
-DROP TABLE IF EXISTS temp.coherent_sql_013_siblings;
-DROP TABLE IF EXISTS temp.coherent_sql_017_confirm;
-DROP TABLE IF EXISTS temp.coherent_sql_018_sides;
-DROP TABLE IF EXISTS temp.coherent_sql_019_name_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_012_counted_nodes;
+DROP TABLE IF EXISTS temp.coherent_sql_013_confirm;
+DROP TABLE IF EXISTS temp.coherent_sql_014_siblings;
+DROP TABLE IF EXISTS temp.coherent_sql_018_confirm;
+DROP TABLE IF EXISTS temp.coherent_sql_019_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_020_name_sides;

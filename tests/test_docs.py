@@ -20,12 +20,12 @@ RUNNABLE = re.compile(r"^```(console|python|toml)\n(.*?)^```", re.DOTALL | re.MU
 
 def run_page(page):
     """A `console` block is commands after $, each followed by lines it must print; `...` stands for any."""
-    names = {}
+    program = ""
     for kind, text in RUNNABLE.findall(page.read_text()):
         if kind == "toml":
             Path("policy.toml").write_text(text)
         elif kind == "python":
-            exec(text, names)
+            program += text
         else:
             for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
                 script = f"PATH={shlex.quote(str(BIN))}:$PATH; {command}"
@@ -33,6 +33,7 @@ def run_page(page):
                 assert ran.returncode == ("EXPOSED:" in shown), (command, ran.stderr)
                 for line in shown.splitlines():
                     assert line.removesuffix("...") in ran.stdout + ran.stderr, (command, ran.stdout)
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 @pytest.mark.parametrize(

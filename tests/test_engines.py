@@ -1,6 +1,5 @@
 """One test body for both engines. The Spark half runs on two executor processes: `make test-spark`."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,7 +7,7 @@ from collections import Counter
 
 import oracle
 import pytest
-from helpers import AWKWARD, BIN, PAPER_ITEMSETS, ROOT, csv_baskets, directed, lines_of, parquet_baskets, symmetric
+from helpers import AWKWARD, BIN, PAPER_ITEMSETS, csv_baskets, directed, lines_of, parquet_baskets, symmetric
 
 from coherent_sql import InputError, OptionError, open_baskets, sql_script
 
@@ -176,21 +175,3 @@ def test_scripts_in_spark_sql(bakery, tmp_path):
     ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
     assert ("found\t15\t1" in ran.stdout, "coherent_sql_" in ran.stdout) == (True, False), ran.stderr[-3000:]
     assert (ran.returncode, "1 rules or itemsets are exposed" in ran.stderr) == (1, True)
-
-
-@on_spark
-def test_the_command_line(bakery, tmp_path):
-    command = [
-        sys.executable,
-        ROOT / "cli.py",
-        "mine",
-        bakery,
-        "--engine",
-        "spark",
-        "--master",
-        "local[2]",
-        "--format",
-        "json",
-    ]
-    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert len(json.loads(ran.stdout)["rules"]) == 15

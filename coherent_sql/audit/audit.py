@@ -7,10 +7,18 @@ from coherent_sql.audit.damage import Damage, damage, damage_scope
 from coherent_sql.audit.recount import Recount
 from coherent_sql.audit.verdict import LIMITS, PRIVATE, Cells, Check, checks, scope
 from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.lookup import count_by_name
+from coherent_sql.engine.runner import Row
+from coherent_sql.mine.found import Criterion
 from coherent_sql.policy import Family, Policy
-from coherent_sql.syntax import Names, Split
+from coherent_sql.syntax import Names
 
 DRIFTS = 10
+SPLIT_COLUMNS = (
+    {"secret": "text", "x": "texts", "y": "texts"}
+    | dict.fromkeys(["n_both", "n_x", "n_y", "n_baskets"], "bigint")
+    | {"own": "boolean", "directed": "boolean"}
+)
 
 
 class Drift(NamedTuple):
@@ -124,7 +132,7 @@ def audit(before: Side, after: Side, policy: Policy, family: Family) -> Audit:
     return Audit(
         family=family,
         policy=policy,
-        secrets=_secrets(before.recount, after.recount, policy, family),
+        secrets=_secrets(before, after, policy, family),
         damage=damage(before.data, after.data, policy, family),
         drift=[Drift(*row) for row in runner.rows("audit/drift", how_many=DRIFTS, **pair)],
         baskets_before=before.data.stats.n_baskets,
@@ -135,28 +143,34 @@ def audit(before: Side, after: Side, policy: Policy, family: Family) -> Audit:
     )
 
 
-def _secrets(before: Recount, after: Recount, policy: Policy, family: Family) -> list[Secret]:
-    old, new = checks(before, policy, family), checks(after, policy, family)
+def _secrets(before: Side, after: Side, policy: Policy, family: Family) -> list[Secret]:
+    old, new = checks(before.recount, policy, family), checks(after.recount, policy, family)
 
     def key(check: Check) -> tuple[Names, ...]:
         sides = (check.antecedent, check.consequent)
         return tuple(sorted(sides)) if family == "coherent" else sides
 
-    listed: dict[tuple[Names, ...], Check] = {}
-    for check in old + new:
-        listed.setdefault(key(check), check)
-    if not listed:
-        return []
-    # Each split once more as a rule of its own, for its cells on the side where it does not hold.
-    alone = Policy(
-        rules=tuple(Split(check.antecedent, check.consequent) for check in listed.values()),
-        min_count=policy.min_count,
-        min_support=policy.min_support,
-        min_confidence=policy.criterion(family).confidence,
-    )
-    cells = [{key(check): check.cells for check in checks(side, alone, family)} for side in (before, after)]
-    exposed = [{key(check) for check in side if check.exposed} for side in (old, new)]
+    listed = list({key(check): check for check in new + old}.values())
+    listed.sort(key=lambda check: (check.secret, check.antecedent, check.consequent))
+    was, now = ({key(check) for check in side if check.exposed} for side in (old, new))
+    cells = [_cells(side.data, listed, policy.criterion(family)) for side in (before, after)]
     return [
-        Secret(c.secret, c.antecedent, c.consequent, cells[0][k], cells[1][k], k in exposed[0], k in exposed[1])
-        for k, c in listed.items()
+        Secret(c.secret, c.antecedent, c.consequent, cells[0][k], cells[1][k], key(c) in was, key(c) in now)
+        for k, c in enumerate(listed)
     ]
+
+
+def _cells(data: Encoded, splits: list[Check], criterion: Criterion) -> dict[int, Cells]:
+    """By place in `splits`. The recount gives a rule's cells only where it holds; bitmaps give the rest."""
+    runner, n_baskets = data.runner, data.stats.n_baskets
+    sides = [(check.antecedent + check.consequent, check.antecedent, check.consequent) for check in splits]
+    with runner.scope():
+        counts = {(): n_baskets} | count_by_name(data, [names for three in sides for names in three if names])
+        rows: list[Row] = [
+            (str(k), three[1], three[2], *(counts[names] for names in three), n_baskets, True, True)
+            for k, three in enumerate(sides)
+        ]
+        table = runner.values("splits", SPLIT_COLUMNS, rows)
+        return {
+            int(k): Cells(*row[2:-1]) for k, *row in runner.rows("audit/verdict", splits=table, criterion=criterion)
+        }

@@ -7,20 +7,32 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import UnknownItemError
+from coherent_sql.syntax import Names
 
 
 def item_ids(data: Encoded, names: Iterable[str], place: str = "the data") -> dict[str, int]:
     """Each name's id. An unknown name is an error, never an empty answer."""
     wanted = list(dict.fromkeys(names))
-    if not wanted:
-        return {}
-    found: dict[str, int] = dict(data.runner.rows("counting/lookup", data=data, wanted=wanted))
+    found = _known_ids(data, wanted)
     for name in wanted:
         if name not in found:
             raise unknown_item(
                 name, [row[0] for row in data.runner.rows("counting/all_names", names=data.items)], place
             )
     return found
+
+
+def _known_ids(data: Encoded, wanted: Sequence[str]) -> dict[str, int]:
+    return dict(data.runner.rows("counting/lookup", data=data, wanted=wanted)) if wanted else {}
+
+
+def count_by_name(data: Encoded, itemsets: Sequence[Names]) -> dict[Names, int]:
+    """An itemset with an unknown item is in no basket."""
+    ids = _known_ids(data, sorted({name for names in itemsets for name in names}))
+    known = {names: tuple(sorted(ids[name] for name in names)) for names in itemsets if ids.keys() >= set(names)}
+    counted = Itemsets.of(data, known.values()).counted(data)
+    counts = {tuple(items): n for _, table in counted for _, items, n, *_ in data.runner.fetch(table)}
+    return {names: counts[known[names]] if names in known else 0 for names in itemsets}
 
 
 def unknown_item(name: str, known: Sequence[str], place: str) -> UnknownItemError:
@@ -37,10 +49,10 @@ def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]]) -> Itemsets
         item_ids(data, wanted)
     else:
         data.runner.table("counting/absent", names=data.items, wanted=wanted, spelling=data.spelling, loud=True)
-    table = data.runner.table("counting/named_itemsets", data=data, wanted=wanted_table(data.runner, itemsets))
+    table = data.runner.table("counting/named_itemsets", data=data, wanted=_wanted_table(data.runner, itemsets))
     return Itemsets(table, tuple(sorted(set(map(len, itemsets)))))
 
 
-def wanted_table(runner: AnyRunner, itemsets: Sequence[Sequence[str]]) -> Table:
+def _wanted_table(runner: AnyRunner, itemsets: Sequence[Sequence[str]]) -> Table:
     rows = [(number, len(names), name) for number, names in enumerate(itemsets) for name in names]
     return Table(f"({runner.sql.values({'itemset': 'int', 'size': 'int', 'name': 'text'}, rows)})")

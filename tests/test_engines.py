@@ -132,6 +132,8 @@ def test_tables_and_frames_in_frames_out_and_nothing_left(spark, bakery):
     with source.mine(by="store", top=1) as rules:
         frame = rules.to_spark()
     assert frame.select("group", "antecedent_names", "scd").collect() == [("east", ["DONUTS"], 7)]
+    # An estimate that was carried from step to step would have hundreds of digits by now.
+    assert int(str(frame._jdf.queryExecution().optimizedPlan().stats().sizeInBytes())) < 2**70
     assert held()[0] == views
     assert held()[1] <= persisted + 1
     lists = spark.createDataFrame([(sorted(basket),) for basket in [*baskets, set()]], "items array<string>")

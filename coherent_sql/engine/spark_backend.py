@@ -14,7 +14,7 @@ from coherent_sql.engine.runner import Progress, Row
 from coherent_sql.engine.spark_dialect import SparkDialect
 from coherent_sql.errors import EngineError
 
-# A checkpoint has no statistics, so Spark is told which tables are small.
+# A work table has no statistics, so Spark is told which tables are small.
 ONE_TASK_ROWS = 2_000
 BROADCAST_ROWS = 200_000
 
@@ -34,9 +34,15 @@ class SparkBackend:
     def create(self, step: str, name: str, select: str) -> int:
         with self.running(step):
             # A checkpoint cuts the lineage, which would otherwise grow with every level.
-            frame = stored = self.session.sql(select).localCheckpoint(eager=False)
+            stored = self.session.sql(select).localCheckpoint(eager=False)
             self._views[name] = stored
             size = int(stored.count())
+            # It keeps the size estimate, though, whose digits multiply with each join until planning stalls.
+            java = stored._jdf
+            plain = self.session._jsparkSession.internalCreateDataFrame(
+                java.queryExecution().toRdd(), java.schema(), False
+            )
+            frame = DataFrame(plain, self.session)
             if size <= ONE_TASK_ROWS:
                 frame = frame.coalesce(1)
             elif size <= BROADCAST_ROWS:

@@ -70,6 +70,12 @@ def test_a_full_disk(start, tmp_path, bakery, name):
     assert (process.returncode, f"Cannot write {name}" in errors, leftovers(tmp_path)) == (2, True, []), errors
 
 
+@pytest.mark.parametrize("mistake", [["--memory-limit", "lots"], ["--master", "local"], ["--target", "Tee"]])
+def test_an_error_leaves_no_temporary_folder(start, tmp_path, bakery, mistake):
+    assert start("mine", bakery, *mistake).wait() == 2
+    assert list(tmp_path.glob("temp/coherent-sql-*")) == []
+
+
 def test_standard_output_on_a_full_disk(start, bakery):
     with open("/dev/full", "w") as full:
         process = start("mine", bakery, "--format", "csv", stdout=full)

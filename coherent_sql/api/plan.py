@@ -85,8 +85,8 @@ class Plan:
             written = space.beside(draft, settings(ignore_case=space.spelling.ignore_case))
             self._release.confirm(Recount(space.runner, written.loaded.lines, written.spelling))
             digest = sha256(draft)
-            # DuckDB would replay the log of the file being replaced into the new one.
-            Path(f"{target}.wal").unlink(missing_ok=True)
+            if draft.suffix == ".duckdb":  # DuckDB would replay the log of the file being replaced into the new one
+                Path(f"{target}.wal").unlink(missing_ok=True)
         self.audit.hashes["release"] = digest
 
     def write_report(self, path: PathLike, *, force: bool = False) -> None:

@@ -15,6 +15,10 @@ def store(space: Workspace, database: PathLike, table: str | None, replace: bool
     lines = runner.query("counting/cleaned", source=source, names=names)
     ((with_tid, with_item),) = runner.rows("counting/cleaned_counts", source=source, names=names)
     reading = space.reading(with_tid, with_item, distinct=None)
-    new = NewTable(name_parts(table or space.settings.read.table or DEFAULT_TABLE)[-1:], replace, "--replace")
+    new = NewTable(
+        name_parts(table) if table else name_parts(space.settings.read.table or DEFAULT_TABLE)[-1:],
+        replace,
+        "--replace",
+    )
     space.export(lines).database(target, new)
     return reading

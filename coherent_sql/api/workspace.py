@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -131,14 +131,13 @@ def workspace(source: object, settings: Settings, *, keep: bool = False) -> Iter
     """With `keep`, a workspace that did not fail stays open, for the result that holds it."""
     options = settings.options
     local = Runner(DuckDBBackend(options.get("memory_limit"), options.get("threads"), options.get("progress")))
-    space = _kind(source, settings)(source, settings, local)
-    try:
+    with ExitStack() as cleanup:
+        cleanup.callback(local.backend.close)
+        space = _kind(source, settings)(source, settings, local)
+        cleanup.callback(space.close)
         yield space
-    except BaseException:
-        space.close()
-        raise
-    if not keep:
-        space.close()
+        if keep:
+            cleanup.pop_all()
 
 
 def _kind(source: object, settings: Settings) -> type[Workspace]:

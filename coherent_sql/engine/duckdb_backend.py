@@ -101,6 +101,7 @@ class DuckDBBackend:
         try:
             self.connection.execute(f"SET {setting} = {self.dialect.literal(value)}").fetchall()
         except duckdb.Error as error:
+            self.close()
             raise OptionError(f"--{setting.replace('_', '-')} takes {wanted}, not {value!r}.") from error
 
 

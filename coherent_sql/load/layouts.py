@@ -8,7 +8,7 @@ from coherent_sql.load import words
 from coherent_sql.load.infer import Plan, lists_in_several_rows
 from coherent_sql.load.long import Column, kind_of, long_lines, typed
 from coherent_sql.load.lookups import Lookups, Opener
-from coherent_sql.load.names import column_named, listed, matching, qualified
+from coherent_sql.load.names import column_named, listed, matching, name_parts
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, ReadOptions
 from coherent_sql.load.rows import Rows, describe, is_list
 
@@ -37,10 +37,11 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
         lines = long_lines(runner, table, rows.columns, chosen)
     else:
         lines = _spread(rows, table, plan, by)
+    loaded_table = runner.sql.ident(name_parts(options.table or DEFAULT_TABLE)[-1])
     loaded = Loaded(
         lines,
         " ".join(_description(rows, plan, table.size, options).split()),
-        Origin(qualified(runner.sql, options.table or DEFAULT_TABLE), "tid", "item"),
+        Origin(loaded_table, "tid", "item"),
         {why: count for why, count in rows.skipped.items() if count},
         escaped=rows.escaped,
         grouped=bool(by),

@@ -128,8 +128,9 @@ def test_private_files(bakery, tmp_path):
     assert open_baskets(bakery).hide(**SECRET, seed=seed).audit.seed == plan.audit.seed
 
 
-def test_the_script_for_a_file_addresses_the_loaded_table(bakery, tmp_path):
-    source = open_baskets(bakery)
+@pytest.mark.parametrize("table", [None, "my sales"])
+def test_the_script_for_a_file_addresses_the_loaded_table(bakery, tmp_path, table):
+    source = open_baskets(bakery, table=table)
     source.load(tmp_path / "shop.duckdb")
     assert shell(tmp_path / "shop.duckdb", source.hide(**SECRET).to_sql()).returncode == 0
     assert open_baskets(tmp_path / "shop.duckdb").verify(itemsets=["Milk,Tea"])

@@ -26,5 +26,7 @@ def plan_changes(data: Encoded, policy: Policy, family: Family, seed: int) -> Ch
         edits = (keep(changes.added).size or 0) + (keep(changes.removed).size or 0)
     for unit, used, budget in [("rows", changes.n_new, policy.max_rows), ("edits", edits, policy.max_edits)]:
         if budget is not None and used > budget:
-            raise CannotHideError(f"--method {policy.method} needs {used:,} {unit}, but --max-{unit} is {budget:,}.")
+            raise CannotHideError(
+                f"--method {policy.method} needs {used:,} {unit}, but --max-{unit} is {budget:,}. Raise it."
+            )
     return changes

@@ -230,7 +230,7 @@ def test_a_seed_repeats_on_any_number_of_threads():
         ({"keep": ["a,c", "b,c"]}, CannotHideError, "No plan can hide .* --keep a,c and --keep b,c"),
         ({"keep": ["d => a"]}, OptionError, "--keep d => a does not hold now"),
         ({"max_edits": 1}, CannotHideError, "at least 2 edits, over --max-edits 1"),
-        ({"max_edits": 1, "method": "paper"}, CannotHideError, "needs 2 edits, over --max-edits 1"),
+        ({"max_edits": 1, "method": "paper"}, CannotHideError, "needs 2 edits, but --max-edits is 1"),
         ({"protect": ["a"], "method": "paper"}, OptionError, "takes no --keep, --protect or --margin"),
     ],
 )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
-from coherent_sql.errors import CannotHideError, OptionError
+from coherent_sql.errors import OptionError
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.classic.groups import group, in_rounds
 from coherent_sql.hide.classic.secrets import Claim, Pattern, fewest_edits, secret_patterns
@@ -27,12 +27,6 @@ def hide(data: Encoded, goal: Goal) -> Changes:
         return _round(current, goal, exposed[:RULES_PER_ROUND], addable) if exposed else None
 
     changes = in_rounds(data, edit)
-    size = (changes.added.size or 0) + (changes.removed.size or 0)
-    if policy.max_edits is not None and size > policy.max_edits:
-        raise CannotHideError(
-            f"The paper's method needs {size:,} edits, over --max-edits {policy.max_edits:,}. "
-            "Raise it, or use --method optimal."
-        )
     least = fewest_edits((Claim(rule, False, goal.criterion.floor.count) for rule in first), goal)
     return replace(changes, least_size=least, notes=(NOTE,))
 

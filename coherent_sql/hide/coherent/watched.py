@@ -13,6 +13,7 @@ from coherent_sql.hide.coherent.exposure import exposed_rules
 from coherent_sql.hide.coherent.rows import Rows, Rule
 from coherent_sql.hide.goal import Goal, Items, Sides
 from coherent_sql.mine.coherent import complete_lists
+from coherent_sql.mine.search import DEFAULT_SIZE
 
 MIN_COUNT = 2  # of a rule that is wider than its secret, and of a bystander
 MOST_BYSTANDERS = 60_000
@@ -54,7 +55,7 @@ def bystanders(data: Encoded, goal: Goal) -> Table:
     """(x, y, n_both, n_x, n_y, n_baskets): the coherent rules that are no secret, whose changes are damage."""
     runner = data.runner
     with runner.scope() as keep:
-        mined = complete_lists(data, MIN_COUNT, max(3, goal.policy.max_size or 0))
+        mined = complete_lists(data, MIN_COUNT, max(DEFAULT_SIZE, goal.policy.max_size or 0))
         table = runner.table(
             "hide/coherent/bystanders",
             mined=runner.union(mined or [runner.query("mine/no_rules")]),

@@ -34,6 +34,15 @@ CASE WHEN {{ sql.matches(text, ("^'" ~ FORMULA) | literal) }} THEN substr({{ tex
 {{ high }} * 2147483648 + {{ low }}
 {%- endmacro %}
 
+{# Where basket t lies in a bitmap. #}
+{% macro block_of(t) -%}
+{{ sql.div(t, sql.word_bits) }}
+{%- endmacro %}
+
+{% macro bit_of(t) -%}
+{{ sql.bit(t ~ " % " ~ sql.word_bits) }}
+{%- endmacro %}
+
 {% macro scd(both, x, y, n) -%}
 (least({{ both }}, {{ n }} - {{ x }} - {{ y }} + {{ both }}) - greatest({{ x }}, {{ y }}) + {{ both }})
 {%- endmacro %}
@@ -81,10 +90,4 @@ TRUE
 {# Keeps one slice of Runner.sliced. #}
 {% macro where_slice(key, slice) -%}
 {{ "WHERE (%s) %% %d = %d" % (key, slice[1], slice[0]) if slice[1] > 1 }}
-{%- endmacro %}
-
-{# How many of a root's n baskets a search for majority companions may skip: 40%, and always fewer than
-   would let an item through on one sighting. #}
-{% macro skipped(n) -%}
-{{ sql.div("(" ~ n ~ " - 1) * 2", 5) }}
 {%- endmacro %}

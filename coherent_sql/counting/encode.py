@@ -9,6 +9,7 @@ from coherent_sql.engine.runner import AnyRunner, Table
 Strategy = Literal["auto", "joins", "bitmaps"]
 
 MAX_CANDIDATES = 50_000_000
+MOST_ROWS_PER_LINE = 1.25  # up to here, repeats cost less than removing them
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ class Encoded:
     rows: Table
     """(t, i), with the source's repeats."""
     covers: Table
-    """(id, block, bits): basket t holds item `id` when bit t % 64 of block t // 64 is set."""
+    """(id, block, bits): basket t holds item `id` when bit t % w of block t // w is set, for w-bit words."""
     items: Table
     """(i, grp, name, n, head, n_baskets): n baskets hold the item; `head` is its block 0."""
 
@@ -69,6 +70,12 @@ class Encoded:
         if self.runner.live and self.stats.n_lines == self.stats.n_item_rows:
             return self.rows
         return self.runner.query("counting/occurrences", covers=self.covers)
+
+    @property
+    def nearly_lines(self) -> Table:
+        """(t, i), with the repeats if they are few."""
+        few = self.runner.live and self.stats.n_item_rows <= MOST_ROWS_PER_LINE * self.stats.n_lines
+        return self.rows if few else self.lines
 
     def with_rows(self, baskets: Table, rows: Table) -> "Encoded":
         """Other baskets of the same items, under the same item ids."""

@@ -15,6 +15,7 @@ class Dialect:
     name: ClassVar[str]
     spellings: ClassVar[Mapping[str, str]]
     types: ClassVar[Mapping[str, str]]
+    word_bits: ClassVar[int]  # the bits of a bitmap's word
 
     def __getattr__(self, name: str) -> Callable[..., str]:
         if name not in self.spellings:

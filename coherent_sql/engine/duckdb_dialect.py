@@ -8,6 +8,7 @@ from coherent_sql.engine.dialect import Dialect
 
 class DuckDBDialect(Dialect):
     name = "duckdb"
+    word_bits = 127  # a HUGEINT less its sign; bit_count would widen anything shorter
     types: ClassVar[Mapping[str, str]] = {
         "int": "INTEGER",
         "bigint": "BIGINT",
@@ -22,11 +23,12 @@ class DuckDBDialect(Dialect):
     spellings: ClassVar[Mapping[str, str]] = {
         # Numbers and bits
         "div": "(({0}) // ({1}))",
-        "bit": "(1::UBIGINT << ({0})::UBIGINT)",
-        "no_bits": "0::UBIGINT",
+        "bit": "(1::HUGEINT << ({0}))",
+        "no_bits": "0::HUGEINT",
         "bit_count": "bit_count({0})::INTEGER",
         "below": "(({0} - 1) & ~{0})",  # the bits under the lowest set bit
         "xor": "xor({0}, {1})",
+        "try_sum": "TRY_CAST(sum({0}) AS BIGINT)",  # NULL if it overflows
         "scramble": "md5_number_lower({0})",  # text to a well-mixed, repeatable number
         # Text
         "exact_text": '(CAST({0} AS VARCHAR) COLLATE "binary")',  # sheds ENUM labels and NOCASE
@@ -41,9 +43,9 @@ class DuckDBDialect(Dialect):
         # Lists, counted from 1, or back from -1
         "list": "[{all}]",
         "at": "{0}[{1}]",
-        "after": "{0}[{1} + 1:]",  # all but the first {1}
         "size": "len({0})",
         "unnest": "unnest({0})",
+        "numbered_unnest": "unnest(range(len({0}))) AS {1}, unnest({0}) AS {2}",  # from 0
         "series": "generate_series({0}, {1})",  # needs {0} <= {1}
         "filter": "list_filter({0}, lambda {1}: {2})",
         "transform": "list_transform({0}, lambda {1}: {2})",
@@ -55,6 +57,7 @@ class DuckDBDialect(Dialect):
         "small_id": "row_number() OVER ()",  # the same, and below 2^31
         # Column {1} counts from 0 in the order of the columns {2}, and repeatably by the unique {3} within that.
         "numbered": "SELECT *, row_number() OVER (ORDER BY {2}, {3}) - 1 AS {1} FROM {0}",
+        "fence": "OFFSET 0",  # ends a subquery that no filter may enter
         "fail": "error({0})",
         "records": "SELECT unnest(CAST({0}::JSON AS {1}), max_depth := 2)",
         "records_type": "STRUCT({0})[]",

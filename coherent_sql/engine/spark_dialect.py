@@ -12,6 +12,7 @@ _BUCKETED = "(SELECT *, pmod(xxhash64({3}), 64) AS bucket FROM {0})"
 
 class SparkDialect(Dialect):
     name = "spark"
+    word_bits = 64
     types: ClassVar[Mapping[str, str]] = {
         "int": "INT",
         "bigint": "BIGINT",
@@ -31,6 +32,7 @@ class SparkDialect(Dialect):
         "bit_count": "bit_count({0})",
         "below": "(coalesce(try_subtract({0}, 1), 9223372036854775807L) & ~{0})",  # words are signed
         "xor": "({0} ^ {1})",
+        "try_sum": "try_sum({0})",
         "scramble": "CAST(conv(substr(md5({0}), 1, 15), 16, 10) AS BIGINT)",
         # Text
         "exact_text": "(CAST({0} AS STRING) COLLATE UTF8_BINARY)",
@@ -41,9 +43,9 @@ class SparkDialect(Dialect):
         # Lists, counted from 1, or back from -1
         "list": "array({all})",
         "at": "try_element_at({0}, {1})",
-        "after": "slice({0}, CAST({1} AS INT) + 1, size({0}))",
         "size": "size({0})",
         "unnest": "explode({0})",
+        "numbered_unnest": "posexplode({0}) AS ({1}, {2})",
         "series": "sequence({0}, {1})",
         "filter": "filter({0}, {1} -> {2})",
         "transform": "transform({0}, {1} -> {2})",
@@ -63,6 +65,7 @@ class SparkDialect(Dialect):
             f"    FROM {_BUCKETED} GROUP BY {{2}}, bucket\n"
             ") USING ({2}, bucket)"
         ),
+        "fence": "",
         "fail": "CAST(raise_error({0}) AS STRING)",
         "records": "SELECT inline(from_json({0}, {1}))",
         # Statements of a standalone script. Only a stored table cuts the lineage.

@@ -8,8 +8,8 @@ from fractions import Fraction
 
 from coherent_sql import syntax
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor
 from coherent_sql.counting.lookup import item_ids
+from coherent_sql.counting.roots import Floor
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.found import Criterion
 from coherent_sql.policy import Family, Policy

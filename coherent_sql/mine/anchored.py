@@ -1,48 +1,65 @@
 """Rules whose right side is a root and whose left side is grown from it."""
 
+from collections.abc import Mapping
+
 from coherent_sql.counting.growth import Growth, Level
 from coherent_sql.counting.itemsets import Itemsets, count, count_itemsets, intersect, members
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.found import Criterion
 
+Known = Mapping[int, Table]
+"""By size: (items, n) for every left side that could be in a rule, so that none needs counting."""
+
 
 def anchored_rules(
-    growth: Growth, criterion: Criterion, *, once: bool = False, containing: Itemsets | None = None
+    growth: Growth,
+    criterion: Criterion,
+    *,
+    once: bool = False,
+    containing: Itemsets | None = None,
+    known: Known | None = None,
 ) -> list[Table]:
     """Tables of (x, y, n_both, n_x, n_y, grp, n_baskets).
 
     With `once`, only rules whose root is the shorter side: other roots will find the rest.
     """
+    known = {1: growth.data.runner.query("counting/single_items", items=growth.data.items), **(known or {})}
     shortest = growth.roots.size if once else 1
     return [
-        _test(growth, level, criterion, tied=once and level.added == shortest, containing=containing)
+        _test(
+            growth,
+            level,
+            criterion,
+            known.get(level.added),
+            tied=once and level.added == shortest,
+            containing=containing,
+        )
         for level in growth.levels()
         if level.added >= shortest and not level.nodes.empty
     ]
 
 
-def _test(growth: Growth, level: Level, criterion: Criterion, *, tied: bool, containing: Itemsets | None) -> Table:
+def _test(
+    growth: Growth, level: Level, criterion: Criterion, left: Table | None, *, tied: bool, containing: Itemsets | None
+) -> Table:
     """Count the left side first: with an upper bound on *both*, that rules out most candidates."""
     data, runner, roots = growth.data, growth.data.runner, growth.roots
     with runner.scope() as keep:
         hopeful = runner.query(
             "mine/hopeful",
             nodes=level.nodes,
-            roots=roots.table,
-            confidence=criterion.confidence,
+            growth=growth,
             tied=tied and growth.partners != "band",
             containing=containing,
         )
-        if level.added == 1:
-            left = runner.query("counting/single_items", items=data.items)
-        else:
+        if left is None:
             hopeful = runner.store(hopeful)
             left = count_itemsets(data, hopeful, level.added)
         rules = runner.query(
             "mine/qualify", nodes=hopeful, left=left, roots=roots.table, size=level.added, criterion=criterion
         )
         counts = None
-        if not level.exact:
+        if level.accuracy != "exact":
             rules = runner.store(rules)
             added = members(data, level.added)
             counts = count(data, intersect(data, rules, roots.covers, "root", added, to_count=True))

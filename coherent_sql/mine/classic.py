@@ -3,9 +3,10 @@
 from typing import Literal
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor, Growth, frequent_itemsets, itemset_roots, supersets
+from coherent_sql.counting.growth import Growth, frequent_itemsets, supersets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import closure, lattice
+from coherent_sql.counting.roots import Floor, itemset_roots
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.found import Criterion, Found, rules_in
 

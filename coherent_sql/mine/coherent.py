@@ -5,8 +5,10 @@ is not, so X is grown among the *majority companions* of Y, the shorter side.
 """
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor, Growth, Partners, Roots, frequent_itemsets, item_roots, itemset_roots
+from coherent_sql.counting.growth import Growth, frequent_itemsets
 from coherent_sql.counting.itemsets import Itemsets, largest, of_size
+from coherent_sql.counting.meeting import Partners
+from coherent_sql.counting.roots import Floor, item_roots, itemset_roots
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.anchored import anchored_rules
 from coherent_sql.mine.found import HALF, Criterion, Found, from_lists
@@ -20,20 +22,19 @@ def complete(data: Encoded, min_count: int, max_size: int, containing: Itemsets 
 def complete_lists(data: Encoded, min_count: int, max_size: int, containing: Itemsets | None = None) -> list[Table]:
     floor, criterion = Floor(min_count, majority=True), Criterion.coherent(min_count)
     universe, within = _neighbourhood(data, min_count, containing) if containing else (None, None)
-    rules = []
-
-    def search(roots: Roots) -> None:
-        # When the sides can only be equally long, either could be the root, so half the partners will do.
-        partners: Partners = "band" if max_size == 2 else "earlier" if max_size == 2 * roots.size else "any"
-        growth = Growth(data, roots, max_size, partners, universe, within, HALF)
-        rules.extend(anchored_rules(growth, criterion, once=True, containing=containing))
-
-    search(item_roots(data, floor, universe and data.runner.query("mine/mostly_near", universe=universe)))
+    roots = [item_roots(data, floor, universe and data.runner.query("mine/mostly_near", universe=universe))]
     if max_size >= 4:
         shorter_sides = frequent_itemsets(data, Floor(min_count), max_size // 2, universe)
         for size in range(2, largest(data, shorter_sides, max_size // 2) + 1):
             sides = data.runner.query("counting/sides", itemsets=of_size(data, size, shorter_sides, counted=True))
-            search(itemset_roots(data, floor, sides, size))
+            roots.append(itemset_roots(data, floor, sides, size))
+    known = {longer.size: longer.table for longer in roots[1:]}
+    rules = []
+    for one_size in roots:
+        # When the sides can only be equally long, either could be the root, so half the partners will do.
+        partners: Partners = "band" if max_size == 2 else "earlier" if max_size == 2 * one_size.size else "any"
+        growth = Growth(data, one_size, max_size, partners, universe, within, HALF)
+        rules += anchored_rules(growth, criterion, once=True, containing=containing, known=known)
     return rules
 
 

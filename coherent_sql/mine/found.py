@@ -6,8 +6,8 @@ from fractions import Fraction
 from typing import Literal
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor
 from coherent_sql.counting.lattice import Lattice
+from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.syntax import Number, fraction

@@ -1,8 +1,9 @@
 """The pairs that come closest to being coherent."""
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor, Growth, item_roots
+from coherent_sql.counting.growth import Growth
 from coherent_sql.counting.itemsets import Itemsets
+from coherent_sql.counting.roots import Floor, item_roots
 from coherent_sql.mine.found import Found, from_lists
 
 

@@ -6,8 +6,9 @@ The commoner side of such a rule is in over a third of the baskets, so there are
 from fractions import Fraction
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor, Growth, Roots, frequent_itemsets
+from coherent_sql.counting.growth import Growth, frequent_itemsets
 from coherent_sql.counting.itemsets import Itemsets, covers_of, largest, of_size
+from coherent_sql.counting.roots import Floor, Roots
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.anchored import anchored_rules
 from coherent_sql.mine.found import HALF, Criterion, Found, from_lists
@@ -42,4 +43,4 @@ def _absences(data: Encoded, floor: Floor, itemsets: Table, size: int) -> Roots:
     runner = data.runner
     table = runner.table("counting/roots", itemsets=runner.query("mine/absent", itemsets=itemsets), floor=floor)
     covers = runner.table("mine/absent_covers", data=data, roots=table, covers=covers_of(data, table, size))
-    return Roots(table, covers, size, floor)
+    return Roots(table, covers, size, floor, absent=True)

@@ -1,8 +1,9 @@
 """What the data does offer, for when a classic search finds nothing."""
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor, frequent_itemsets
+from coherent_sql.counting.growth import frequent_itemsets
 from coherent_sql.counting.lattice import lattice
+from coherent_sql.counting.roots import Floor
 
 
 def best_item_count(data: Encoded) -> int:

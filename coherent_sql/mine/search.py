@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor
 from coherent_sql.counting.lookup import named_itemsets
+from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.mine import coherent

@@ -1,6 +1,6 @@
 """What a result is complete for, in words."""
 
-from coherent_sql.counting.growth import Floor
+from coherent_sql.counting.roots import Floor
 from coherent_sql.mine.search import ItemsetSearch, RuleSearch
 from coherent_sql.syntax import Names, show_itemset
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Growth, itemset_roots
+from coherent_sql.counting.growth import Growth
 from coherent_sql.counting.itemsets import Itemsets
+from coherent_sql.counting.roots import itemset_roots
 from coherent_sql.mine.anchored import anchored_rules
 from coherent_sql.mine.found import Criterion, Found, from_lists
 

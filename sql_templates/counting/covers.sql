@@ -1,7 +1,7 @@
--- Each item's baskets as a sparse bitmap, 64 to a row. Repeated rows set the same bit.
+-- Each item's baskets as a sparse bitmap, a word to a row. Repeated rows set the same bit.
 -- In: rows(t, i). Out: id, block, bits.
-{% from "macros.sql" import where_slice %}
-SELECT i AS id, t >> 6 AS block, bit_or({{ sql.bit("t & 63") }}) AS bits
+{% from "macros.sql" import bit_of, block_of, where_slice %}
+SELECT i AS id, {{ block_of("t") }} AS block, bit_or({{ bit_of("t") }}) AS bits
 FROM {{ rows }} AS r
-{{ where_slice("t >> 6", slice) }}
-GROUP BY i, t >> 6
+{{ where_slice(block_of("t"), slice) }}
+GROUP BY i, {{ block_of("t") }}

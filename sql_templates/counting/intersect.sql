@@ -1,8 +1,13 @@
 -- The baskets of each candidate: those of its base that also hold each of its extra items.
 -- In: candidates(id, ...), base_covers, data.covers. Out: id, block, bits.
 {# One dense key lets DuckDB index an array instead of hashing, and stops it from pairing whole blocks. #}
-{% macro slot(block, item) %}{{ sql.cast(block, "bigint") }} * {{ data.names.size or 2147483648 }} + {{ item }}{% endmacro %}
+{% set n_blocks = data.stats.n_baskets // sql.word_bits + 1 if data.runner.live else 2147483648 %}
+{% macro slot(block, item) %}{{ sql.cast(item, "bigint") }} * {{ n_blocks }} + {{ block }}{% endmacro %}
 {% set bits %}b.bits{% for extra in extras %} & e{{ loop.index }}.bits{% endfor %}{% endset %}
+{% if not to_count %}
+{# Inside the join, the test for empty words would undo that. #}
+SELECT * FROM (
+{% endif %}
 SELECT c.id, b.block, {{ bits }} AS bits
 FROM (
     SELECT id, {{ base }} AS base{% for extra in extras %}, {{ extra }} AS i{{ loop.index }}{% endfor %}
@@ -17,5 +22,5 @@ JOIN (
 ) AS e{{ loop.index }} ON e{{ loop.index }}.slot = {{ slot("b.block", "c.i" ~ loop.index) }}
 {% endfor %}
 {% if not to_count %}
-WHERE ({{ bits }}) <> 0
+{{ sql.fence() }}) AS met WHERE bits <> 0
 {% endif %}

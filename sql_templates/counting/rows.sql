@@ -1,7 +1,11 @@
 -- The source as integers.
 -- In: source(tid, item[, grp]), names, baskets. Out: t, i.
-SELECT b.t, n.i
-FROM {{ source }} AS s
+SELECT s.t, n.i
+FROM (
+    {# Joined to the names first, the source is taken for small, and made into the hash table. #}
+    SELECT b.t, s.item{{ ", s.grp" if grouped }}
+    FROM {{ source }} AS s JOIN {{ baskets }} AS b ON b.tid = s.tid{{ " AND b.grp = s.grp" if grouped }}
+    {{ sql.fence() }}
+) AS s
 JOIN (SELECT i, grp, {{ sql.unnest("spellings") }} AS item FROM {{ names }}) AS n
     ON n.item = s.item{{ " AND n.grp = s.grp" if grouped }}
-JOIN {{ baskets }} AS b ON b.tid = s.tid{{ " AND b.grp = s.grp" if grouped }}

@@ -1,10 +1,10 @@
 -- The next level's candidates: a node, plus the last item of a later node with the same parent.
--- In: nodes[, pairs: the frequent pairs]. Out: id, root, parent, item, items, n (an upper bound), need, head.
+-- In: growth, nodes[, pairs: the frequent pairs]. Out: id, root, parent, item, items, n (an upper bound), need, strays.
 {% from "macros.sql" import slot %}
 {% from "counting/promising.sql" import promising as test %}
-SELECT {{ sql.row_id() }} AS id, root, parent, item, array_append(items, item) AS items, n, need, head
+SELECT {{ sql.row_id() }} AS id, root, parent, item, array_append(items, item) AS items, n, need, strays
 FROM (
-    SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.head & b.head AS head
+    SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.strays & b.strays AS strays
     FROM {{ nodes }} AS a
     JOIN {{ nodes }} AS b ON b.parent = a.parent
     WHERE a.item < b.item
@@ -12,6 +12,6 @@ FROM (
         AND {{ slot("a.item", "b.item") }} IN (SELECT {{ slot("least(root, item)", "greatest(root, item)") }} FROM {{ pairs }})
     {% endif %}
     {% if promising %}
-        AND {{ test(promising, "a.head & b.head", "least(a.n, b.n)") }}
+        AND {{ test(growth, "a.strays & b.strays", "least(a.n, b.n)") }}
     {% endif %}
 ) AS c

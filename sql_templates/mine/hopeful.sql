@@ -1,11 +1,11 @@
 -- The nodes worth testing as a left side.
--- In: nodes, roots[, containing]. Out: id, root, items, n.
+-- In: growth, nodes[, containing]. Out: id, root, items, n.
 {% from "macros.sql" import contains_any, together %}
 {% from "counting/promising.sql" import promising %}
 SELECT c.id, c.root, c.items, c.n
 FROM {{ nodes }} AS c
-JOIN {{ roots }} AS r ON r.id = c.root
-WHERE {{ promising(confidence, "c.head", "c.n") }}
+JOIN {{ growth.roots.table }} AS r ON r.id = c.root
+WHERE {{ promising(growth, "c.strays", "c.n") }}
 {% if tied %}
     -- Sides of one length meet twice.
     AND {{ sql.at("c.items", -1) }} < {{ sql.at("r.items", -1) }}

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Growth, itemset_roots, supersets
+from coherent_sql.counting.growth import Growth, supersets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import closure
+from coherent_sql.counting.roots import itemset_roots
 from coherent_sql.hide.goal import Goal, Items, Sides
 
 MOST_ITEM_RULES = 60_000  # read at a time, the most confident first; any others wait for the next recount

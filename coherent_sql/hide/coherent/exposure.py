@@ -1,9 +1,10 @@
 """The coherent rules that give a secret away."""
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.growth import Floor, Growth, itemset_roots, supersets
+from coherent_sql.counting.growth import Growth, supersets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import closure
+from coherent_sql.counting.roots import Floor, itemset_roots
 from coherent_sql.engine.runner import Table
 from coherent_sql.hide.goal import Goal
 from coherent_sql.mine.found import as_lists, rules_in

@@ -1,0 +1,65 @@
+"""Find the items that share many of a root's baskets, without visiting each item of each basket.
+
+Items are dealt into buckets, and a basket's *signature* has one bit for each bucket. Adding up the signatures of
+a root's baskets counts all buckets at once. An item is in no more baskets than its bucket, so only the few full
+buckets are opened.
+"""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from coherent_sql.engine.runner import Table
+
+if TYPE_CHECKING:
+    from coherent_sql.counting.meeting import Meeting
+
+SCRIPT_WORDS = 2  # suits baskets of up to about forty items
+MOST_WORDS = 32
+LEAST_SHARE = 0.09  # of its baskets that a root must need; with less, too many buckets fill by chance
+HEADROOM = 2  # how many times less than its need an innocent bucket should hold
+GROUP_ROWS = 4  # the sums of one word take the memory of this many plain rows
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A word of a signature is added up in `lane_bits` sums. Each counts `lanes` buckets side by side."""
+
+    words: int
+    lanes: ClassVar[int] = 6
+    lane_bits: ClassVar[int] = 10
+    chunk: ClassVar[int] = 400  # baskets to a sum, on average: a lane has room for 511, and a flag
+
+    @property
+    def word_bits(self) -> int:
+        return self.lanes * self.lane_bits
+
+    @property
+    def buckets(self) -> int:
+        return self.words * self.word_bits
+
+    @property
+    def flag(self) -> int:
+        return 1 << (self.lane_bits - 1)
+
+    @property
+    def ones(self) -> int:
+        """1 in every lane."""
+        return sum(1 << (lane * self.lane_bits) for lane in range(self.lanes))
+
+
+def words(length: float, share: float) -> int:
+    """For baskets of this length, and roots that need this share of theirs."""
+    return max(1, min(MOST_WORDS, round(HEADROOM * length / share / Layout(1).buckets)))
+
+
+def meet(meeting: "Meeting", lines: Table, occurrences: Table, words: int) -> Table:
+    """(root, item, n), where n is an upper bound. `lines` and `occurrences` may have repeats."""
+    runner, layout = meeting.data.runner, Layout(words)
+    common = {"meeting": meeting, "layout": layout, "lines": lines, "occurrences": occurrences}
+    common["buckets"] = runner.table("counting/sketch/buckets", **common)
+    signatures = runner.sliced("counting/sketch/signatures", lines.size, **common)
+    tasks = runner.table("counting/sketch/tasks", **common)
+    groups = GROUP_ROWS * ((tasks.size or 0) + words * (occurrences.size or 0) // layout.chunk)
+    full = runner.sliced("counting/sketch/full_buckets", groups, tasks=tasks, signatures=signatures, **common)
+    opened = runner.sliced("counting/sketch/opened", (lines.size or 0) + (occurrences.size or 0), full=full, **common)
+    return runner.query("counting/sketch/met", full=full, opened=opened)

@@ -1,0 +1,47 @@
+-- The buckets in enough of a root's baskets. A chunk whose lanes might overflow fills every bucket.
+-- In: meeting, layout, tasks, occurrences(t, i = root), buckets, signatures.
+-- Out: root, bucket, item (NULL if the bucket has several), n (an upper bound).
+{% from "macros.sql" import where_slice %}
+{% from "counting/partners.sql" import might_join %}
+{% from "counting/sketch/contents.sql" import contents %}
+{% set sums %}
+
+    {% for shift in range(layout.lane_bits) %}
+        {{ sql.try_sum("(seen >> %d) & %d" % (shift, layout.ones)) }}{{ "," if not loop.last }}
+    {% endfor %}
+{% endset %}
+WITH summed AS (
+    SELECT id, count(*) AS n, {{ sql.list(sums ~ "    ") }} AS sums
+    FROM (
+        -- A root fills its own buckets, so there it takes a second item.
+        SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
+        FROM {{ occurrences }} AS o
+        JOIN (SELECT * FROM {{ tasks }} {{ where_slice("id", slice) }}) AS k ON k.root = o.i
+        JOIN {{ signatures }} AS s ON s.slot = {{ sql.cast("o.t", "bigint") }} * {{ layout.words }} + k.word
+    ) AS s
+    GROUP BY id, chunk
+), flagged AS (
+    SELECT *, {{ sql.unnest(range(layout.lanes) | list | literal) }} AS lane
+    FROM (
+        SELECT k.root, k.grp, k.word, k.chunks, k.part, c.n, c.n >= k.part + {{ layout.flag }} AS overflows,
+            {{ sql.numbered_unnest("c.sums", "shift", "total") }}
+        FROM summed AS c JOIN {{ tasks }} AS k ON k.id = c.id
+    ) AS c
+    -- Raising every lane by the flag less the part sets the flag of each that reaches the part.
+    WHERE CASE WHEN overflows THEN TRUE
+        ELSE ((total + ({{ layout.flag }} - part) * {{ layout.ones }}) & {{ layout.flag * layout.ones }}) <> 0 END
+), filled AS (
+    SELECT root, grp, bucket, {{ sql.cast("sum(n - part + 1) + max((part - 1) * chunks)", "bigint") }} AS n
+    FROM (
+        SELECT root, grp, chunks, part, word * {{ layout.word_bits }} + lane * {{ layout.lane_bits }} + shift AS bucket,
+            CASE WHEN overflows THEN n ELSE (total >> (lane * {{ layout.lane_bits }})) & {{ 2 * layout.flag - 1 }} END AS n
+        FROM flagged
+    ) AS f
+    WHERE n >= part
+    GROUP BY root, grp, bucket
+)
+SELECT f.root, b.bucket, CASE WHEN b.n_items = 1 THEN b.item END AS item, f.n
+FROM filled AS f
+JOIN {{ meeting.roots.table }} AS r ON r.id = f.root
+JOIN {{ contents(buckets, "bucket") }} AS b ON b.bucket = f.bucket AND b.grp = f.grp
+WHERE {{ might_join(meeting.partners) }}

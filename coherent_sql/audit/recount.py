@@ -68,9 +68,11 @@ class Recount:
         splits = []
         for further in range(max(reach, 1), 0, -1):
             held = runner.table("audit/held", secrets=secrets, lines=self.lines)
-            common = {"secrets": secrets, "held": held, "lines": self.lines}
+            common = {"secrets": secrets, "held": held, "source": self.source, "names": self.names}
             neighbours = runner.table("audit/neighbours", **common) if reach else None
-            splits.append(runner.query("audit/splits", neighbours=neighbours, baskets=self.baskets, **common))
+            splits.append(
+                runner.query("audit/splits", neighbours=neighbours, lines=self.lines, baskets=self.baskets, **common)
+            )
             if further > 1:
                 secrets = runner.table("audit/wider", secrets=secrets, neighbours=neighbours)
                 if secrets.empty:

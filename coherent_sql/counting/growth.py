@@ -45,6 +45,7 @@ class Growth:
         nodes, accuracy = Meeting(data, self.roots, self.partners, self.universe or data.items, self.within).nodes()
         level = Level(nodes, 1, accuracy)
         parents, parent_covers, pairs = self.roots.table, self.roots.covers, None
+        family = data.items.size or 0
         while True:
             left, covers = self._levels_left(level.added), None
             if self._must_count(level):
@@ -56,9 +57,10 @@ class Growth:
             yield level
             if left == 0 or level.nodes.empty:
                 return
-            blocks = limits.check_growth(data, level.nodes, parents, left) if runner.live else None
+            if runner.live:
+                family = limits.check_growth(data, level.nodes, parents, left, family)
             if level.added == 1:
-                pairs = self._frequent_pairs(level.nodes, blocks)
+                pairs = self._frequent_pairs(level.nodes)
             promising = self.confidence is not None and left == 1
             candidates = runner.table(
                 "counting/siblings", growth=self, nodes=level.nodes, pairs=pairs, promising=promising
@@ -81,12 +83,15 @@ class Growth:
         uncounted = [] if self.confidence is None else [0, 1] if level.accuracy == "close" else [0]
         return level.accuracy != "exact" and self._levels_left(level.added) not in uncounted
 
-    def _frequent_pairs(self, nodes: Table, blocks: int | None) -> Table | None:
+    def _frequent_pairs(self, nodes: Table) -> Table | None:
         """Pairs (root, item) that every later candidate's last two items must be among, if worth having."""
         if self.partners == "later":
             return nodes
         data, runner, floor = self.data, self.data.runner, self.roots.floor
-        if floor.majority or (blocks is not None and blocks < BLOCKS_PER_LINE * data.stats.n_lines):
+        if floor.majority or (
+            runner.live
+            and runner.rows("counting/sibling_blocks", nodes=nodes)[0][0] < BLOCKS_PER_LINE * data.stats.n_lines
+        ):
             return None
         items = runner.table("counting/added_items", data=data, nodes=nodes)
         within = runner.query("counting/occurrences", covers=self.roots.covers)

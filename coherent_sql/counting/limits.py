@@ -7,6 +7,7 @@ from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import LimitError
 
 PER_LINE = 100  # the allowance grows with the input, so that size alone is never refused
+SMALL_FAMILY = 1_000
 WAYS_OUT = "Lower --max-size, raise --min-count, or raise --max-candidates."
 
 
@@ -30,13 +31,22 @@ def check_first_level(data: Encoded, roots: Table, occurrences: Table, universe:
     return meetings
 
 
-def check_growth(data: Encoded, nodes: Table, parents: Table, levels_left: int | None) -> int:
-    """Look one level ahead exactly, and further where growth is certain. Returns the work, in blocks."""
-    candidates, certain, blocks = data.runner.rows("counting/growth", nodes=nodes, parents=parents)[0]
+def check_growth(data: Encoded, nodes: Table, parents: Table, levels_left: int | None, family: int) -> int:
+    """Look one level ahead exactly, and further where growth is certain.
+
+    `family` bounds the children of one parent. Returns that bound for the next level.
+    """
+
+    def subsets(n: int) -> int:
+        return comb(n, n // 2 if levels_left is None else min(n // 2, levels_left + 1))
+
+    # Most levels are plainly small, and then cost no statement.
+    if family < SMALL_FAMILY and max((nodes.size or 0) * family // 2, subsets(family)) <= allowance(data):
+        return family
+    candidates, certain, family = data.runner.rows("counting/growth", nodes=nodes, parents=parents)[0]
     check_size(data, candidates, "candidates at its next level")
-    widest = certain // 2 if levels_left is None else min(certain // 2, levels_left + 1)
-    check_size(data, comb(certain, widest), f"candidates, because some baskets share {certain:,} or more items")
-    return int(blocks)
+    check_size(data, subsets(certain), f"candidates, because some baskets share {certain:,} or more items")
+    return int(family)
 
 
 def past_depth(runner: AnyRunner, size: int, max_size: int | None, frontier: Table) -> bool:

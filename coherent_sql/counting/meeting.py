@@ -95,7 +95,8 @@ class Meeting:
         data = self.data
         if not data.runner.live or data.tuning.strategy == "joins":
             return data.tuning.strategy == "bitmaps"
-        if self.roots.table.empty:
+        pairs = (self.roots.table.size or 0) * (self.universe.size or data.items.size or 0)
+        if pairs * (data.stats.n_baskets // data.runner.sql.word_bits + 1) <= min(STEPS_COST, limits.allowance(data)):
             return True
         density = self._density
         by_sketch = WORD_COST * self._words * (density.rows + data.stats.n_lines)

@@ -33,21 +33,13 @@ class DuckDBBackend:
         self.folder = tempfile.mkdtemp(prefix="coherent-sql-")  # mode 700: spilled data stays private
         self._progress = progress
         self._worker = ThreadPoolExecutor(1)
-        self.connection = duckdb.connect(
-            config={
-                "temp_directory": self.folder,
-                "autoinstall_known_extensions": False,
-                "python_enable_replacements": False,
-            }
-        )
-        # The connection is not closed on collection: a relation handed to the caller may outlive us.
-        self._remove_folder = weakref.finalize(self.connection, shutil.rmtree, self.folder, True)
-        self.connection.execute(
-            f"ATTACH ':memory:' AS work (ROW_GROUP_SIZE {ROW_GROUP_SIZE}); USE work;"
-            f"SET enable_progress_bar = {progress is not None}; SET enable_progress_bar_print = false"
-        ).fetchall()
+        self._connecting = self._worker.submit(self._connect)  # meanwhile, Python can get its first step ready
         self._set("memory_limit", memory_limit, "a size such as 4GB")
         self._set("threads", threads, "a whole number of 1 or more")
+
+    @property
+    def connection(self) -> duckdb.DuckDBPyConnection:
+        return self._connecting.result()
 
     def create(self, step: str, name: str, select: str) -> int:
         return int(self.fetch(step, f"CREATE TABLE {name} AS\n{select}")[0][0])
@@ -90,6 +82,22 @@ class DuckDBBackend:
         self._worker.shutdown()
         self.connection.close()
         self._remove_folder()
+
+    def _connect(self) -> duckdb.DuckDBPyConnection:
+        connection = duckdb.connect(
+            config={
+                "temp_directory": self.folder,
+                "autoinstall_known_extensions": False,
+                "python_enable_replacements": False,
+            }
+        )
+        # The connection is not closed on collection: a relation handed to the caller may outlive us.
+        self._remove_folder = weakref.finalize(connection, shutil.rmtree, self.folder, True)
+        connection.execute(
+            f"ATTACH ':memory:' AS work (ROW_GROUP_SIZE {ROW_GROUP_SIZE}); USE work;"
+            f"SET enable_progress_bar = {self._progress is not None}; SET enable_progress_bar_print = false"
+        ).fetchall()
+        return connection
 
     def _report(self, step: str, done: float | None) -> None:
         if self._progress:

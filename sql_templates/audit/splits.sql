@@ -21,9 +21,14 @@ WITH secret AS (
 ), bought AS (
     SELECT DISTINCT name, tid FROM {{ lines }} AS l WHERE name IN (SELECT name FROM companion)
 ), beside AS (
-    SELECT c.id, c.name, h.mask, count(*) AS n
-    FROM bought AS b JOIN {{ held }} AS h ON h.tid = b.tid JOIN companion AS c ON c.id = h.id AND c.name = b.name
-    GROUP BY c.id, c.name, h.mask
+    SELECT m.*
+    FROM (
+        SELECT h.id, b.name, h.mask, count(*) AS n
+        FROM bought AS b JOIN {{ held }} AS h ON h.tid = b.tid
+        WHERE h.id IN (SELECT id FROM companion)
+        GROUP BY h.id, b.name, h.mask
+    ) AS m
+    JOIN companion AS c ON c.id = m.id AND c.name = m.name
 ), wider AS ( -- the baskets that hold a part of the secret and one more item
     SELECT b.id, b.name, p.part, sum(b.n) AS n
     FROM beside AS b JOIN part AS p ON p.id = b.id

@@ -1,0 +1,3 @@
+-- In: nodes. Out: roughly the blocks that counting the next level would meet.
+SELECT coalesce(sum((children - 1) * baskets / 4), 0)
+FROM (SELECT count(*) AS children, sum(n) AS baskets FROM {{ nodes }} GROUP BY parent) AS families

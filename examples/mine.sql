@@ -30,7 +30,7 @@ SELECT grp, name, n_rows, spellings, CAST(row_number() OVER (ORDER BY n_rows, na
 FROM merged;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_002_baskets AS
--- Number the baskets, longest first: long ones then share bitmap blocks, and short ones are easy to pick.
+-- Number the baskets, longest first: long ones then share bitmap words.
 -- In: source(tid, item[, grp]). Out: tid, grp, n_rows, t.
 WITH sized AS (
     SELECT tid, -count(*) AS minus_rows
@@ -49,30 +49,33 @@ FROM (SELECT *, row_number() OVER (ORDER BY minus_rows, tid) - 1 AS t FROM sized
 CREATE OR REPLACE TEMP TABLE coherent_sql_003_rows AS
 -- The source as integers.
 -- In: source(tid, item[, grp]), names, baskets. Out: t, i.
-SELECT b.t, n.i
+SELECT s.t, n.i
 FROM (
-    -- The lines of a long table.
-    -- In: table, key, item, by, where. Out: tid, item[, grp].
-    SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
-    FROM "transactions" AS source
+    SELECT b.t, s.item
+    FROM (
+        -- The lines of a long table.
+        -- In: table, key, item, by, where. Out: tid, item[, grp].
+        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
+        FROM "transactions" AS source
+    ) AS s JOIN coherent_sql_002_baskets AS b ON b.tid = s.tid
+    OFFSET 0
 ) AS s
 JOIN (SELECT i, grp, unnest(spellings) AS item FROM coherent_sql_001_names) AS n
-    ON n.item = s.item
-JOIN coherent_sql_002_baskets AS b ON b.tid = s.tid;
+    ON n.item = s.item;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_004_covers AS
--- Each item's baskets as a sparse bitmap, 64 to a row. Repeated rows set the same bit.
--- In: rows(t, i). Out: id, block, bits.
-SELECT i AS id, t >> 6 AS block, bit_or((1::UBIGINT << (t & 63)::UBIGINT)) AS bits
+-- Each item's baskets as a sparse bitmap, a word to a row. Repeated rows set the same bit.
+-- In: rows(t, i), n_baskets, first (the basket to start from). Out: id, block, bits.
+SELECT i AS id, ((t) // (127)) AS block, bit_or((1::HUGEINT << (t % 127))) AS bits
 FROM coherent_sql_003_rows AS r
 
-GROUP BY i, t >> 6;
+GROUP BY i, ((t) // (127));
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_005_items AS
 -- Each item's count.
 -- In: names, baskets, covers. Out: i, grp, name, n, head, n_baskets.
 SELECT m.i, m.grp, m.name, coalesce(c.n, 0) AS n,
-    coalesce(c.head, 0::UBIGINT) AS head, g.n_baskets
+    coalesce(c.head, 0::HUGEINT) AS head, g.n_baskets
 FROM coherent_sql_001_names AS m
 JOIN (SELECT grp, count(*) AS n_baskets FROM coherent_sql_002_baskets AS b GROUP BY grp) AS g ON g.grp = m.grp
 LEFT JOIN (
@@ -97,83 +100,184 @@ SELECT * FROM (
 WHERE n >= need;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_007_occurrences AS
--- Bitmaps back into rows. Most blocks of sparse data hold one basket, which needs no search.
+-- Bitmaps back into rows. Most words of sparse data hold one basket, and so do most 16-bit pieces of the rest.
 -- In: covers(id, block, bits). Out: t, i.
-SELECT block * 64 + bit_count(((bits - 1) & ~bits))::INTEGER AS t, id AS i
+SELECT block * 127 + bit_count(((bits - 1) & ~bits))::INTEGER AS t, id AS i
 FROM coherent_sql_004_covers AS c
 WHERE bit_count(bits)::INTEGER = 1
 UNION ALL
-SELECT block * 64 + CAST(place AS INTEGER) AS t, id AS i
+SELECT block * 127 + skip + place AS t, id AS i
 FROM (
-    SELECT id, block, bits, unnest(generate_series(bit_count(((bits - 1) & ~bits))::INTEGER, 63)) AS place
-    FROM coherent_sql_004_covers AS c
-    WHERE bit_count(bits)::INTEGER > 1
+    SELECT *, unnest(CASE WHEN (piece & (piece - 1)) = 0 THEN [bit_count(piece - 1)::INTEGER] ELSE [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] END) AS place
+    FROM (
+        SELECT id, block, skip, CAST((bits >> skip) & 65535 AS INTEGER) AS piece
+        FROM (
+            SELECT *, unnest([0, 16, 32, 48, 64, 80, 96, 112]) AS skip
+            FROM coherent_sql_004_covers AS c
+            WHERE bit_count(bits)::INTEGER > 1
+        ) AS c
+    ) AS c
+    WHERE piece <> 0
 ) AS c
-WHERE (bits & (1::UBIGINT << (place)::UBIGINT)) <> 0;
+WHERE ((piece >> place) & 1) = 1;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_008_basket_lists AS
--- Each basket as a list of the items common enough to matter. An entry is an item's count above its id,
--- so that the next step can compare supports without looking them up.
--- In: lines(t, i), universe, roots[, within(t)]. Out: t, entries.
-SELECT l.t, array_agg(u.n * 2147483648 + u.i) AS entries
-FROM coherent_sql_007_occurrences AS l
-JOIN (SELECT i, n FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)) AS u ON u.i = l.i
-
-GROUP BY l.t;
-
-CREATE OR REPLACE TEMP TABLE coherent_sql_009_searched AS
--- The baskets to search for each root, and the entries of basket_lists.sql that may join it. A root's
--- baskets stay together, which keeps its counts in the cache.
--- An item in most of a root's baskets must show in the shortest 60% of them, so the rest are skipped.
--- In: roots, occurrences(t, i = root). Out: root, low, high, t.
-SELECT h.root, r.need * 2147483648 + 0 AS low,
-    unnest(array_sort(h.baskets)[(((len(h.baskets) - 1) * 2) // (5)) + 1:]) AS t
+CREATE OR REPLACE TEMP TABLE coherent_sql_008_buckets AS
+-- Deal the items, rarest first, into buckets that get equally many lines. A common item has one to itself.
+-- In: meeting, layout. Out: i, grp, n, bucket, and the bucket's word and bit in a signature.
+SELECT i, grp, n, bucket, CAST(((bucket) // (60)) AS INTEGER) AS word,
+    CAST(1 AS BIGINT) << (bucket % 60) AS mask
 FROM (
-    SELECT r.id AS root, array_agg(o.t) AS baskets
-    FROM coherent_sql_007_occurrences AS o
-    JOIN coherent_sql_006_roots AS r ON r.id = o.i
-    
-    GROUP BY r.id, o.t & CASE WHEN r.n > 100000 THEN 1023 ELSE 0 END -- no list grows without bound
-) AS h
-JOIN coherent_sql_006_roots AS r ON r.id = h.root;
+    SELECT i, grp, n, CAST(((CAST(sum(n) OVER (PARTITION BY grp ORDER BY n, i ROWS UNBOUNDED PRECEDING) - n AS BIGINT) * 120) // (CAST(sum(n) OVER (PARTITION BY grp) AS BIGINT))) AS INTEGER) AS bucket
+    FROM (SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)) AS u
+) AS u;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_010_meet_by_join AS
--- First level, for sparse data: the items that share enough baskets with each root.
--- In: roots, searched, lists(t, entries). Out: root, item, n (an upper bound).
-WITH met AS (
-    SELECT s.*, unnest(l.entries) AS entry
-    FROM coherent_sql_009_searched AS s JOIN coherent_sql_008_basket_lists AS l ON l.t = s.t
+CREATE OR REPLACE TEMP TABLE coherent_sql_009_signatures AS
+-- The buckets that each basket fills once or more, and those that it may fill twice or more. The sum of
+-- its bits, less their xor and halved, shows the latter, unless four in a bucket have caused a carry.
+-- In: meeting, layout, lines(t, i), buckets. Out: slot (basket and word), once, twice.
+SELECT slot, once,
+    CASE WHEN n = bit_count(odd)::INTEGER + 2 * bit_count((total - odd) >> 1)::INTEGER THEN (total - odd) >> 1 ELSE once END AS twice
+FROM (
+    SELECT CAST(l.t AS BIGINT) * 2 + b.word AS slot,
+        bit_or(b.mask) AS once, bit_xor(b.mask) AS odd, TRY_CAST(sum(b.mask) AS BIGINT) AS total, count(*) AS n
+    FROM coherent_sql_007_occurrences AS l
+    JOIN coherent_sql_008_buckets AS b ON b.i = l.i
     
-), counted AS (
-    SELECT root, entry, count(*) AS n
-    FROM met
-    WHERE entry >= low
-    GROUP BY root, entry
-    HAVING count(*) >= 2
+    GROUP BY 1
+) AS s;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_010_tasks AS
+-- Each root with each word that might hold a partner. Its baskets will be summed in chunks, so that the counts
+-- fit their lanes; a bucket that meets the need meets its part of it in some chunk.
+-- In: meeting, layout, buckets. Out: id, root, grp, word, own (the buckets of the root's items), chunks, part.
+SELECT row_number() OVER () AS id, r.id AS root, r.grp, b.word,
+    CAST(0 AS BIGINT) | CASE WHEN own1.word = b.word THEN own1.mask ELSE 0 END AS own,
+    CAST((((r.n) // (400)) + 1) AS INTEGER) AS chunks, ((r.need + (((r.n) // (400)) + 1) - 1) // ((((r.n) // (400)) + 1))) AS part
+FROM coherent_sql_006_roots AS r
+LEFT JOIN coherent_sql_008_buckets AS own1 ON own1.i = r.items[1]
+JOIN (SELECT grp, word, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most FROM coherent_sql_008_buckets GROUP BY grp, word) AS b ON b.grp = r.grp
+WHERE b.most >= r.need;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_011_full_buckets AS
+-- The buckets in enough of a root's baskets. A chunk whose lanes might overflow fills every bucket.
+-- In: meeting, layout, tasks, occurrences(t, i = root), buckets, signatures.
+-- Out: root, bucket, item (NULL if the bucket has several), n (an upper bound).
+WITH summed AS (
+    SELECT id, count(*) AS n, [
+        TRY_CAST(sum((seen >> 0) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum((seen >> 1) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum((seen >> 2) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum((seen >> 3) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum((seen >> 4) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum((seen >> 5) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum((seen >> 6) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum((seen >> 7) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum((seen >> 8) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum((seen >> 9) & 1127000493261825) AS BIGINT)
+    ] AS sums
+    FROM (
+        -- A root fills its own buckets, so there it takes a second item.
+        SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
+        FROM coherent_sql_007_occurrences AS o
+        JOIN (SELECT * FROM coherent_sql_010_tasks ) AS k ON k.root = o.i
+        JOIN coherent_sql_009_signatures AS s ON s.slot = CAST(o.t AS BIGINT) * 2 + k.word
+    ) AS s
+    GROUP BY id, chunk
+), flagged AS (
+    SELECT *, unnest([0, 1, 2, 3, 4, 5]) AS lane
+    FROM (
+        SELECT k.root, k.grp, k.word, k.chunks, k.part, c.n, c.n >= k.part + 512 AS overflows,
+            unnest(range(len(c.sums))) AS shift, unnest(c.sums) AS total
+        FROM summed AS c JOIN coherent_sql_010_tasks AS k ON k.id = c.id
+    ) AS c
+    -- Raising every lane by the flag less the part sets the flag of each that reaches the part.
+    WHERE CASE WHEN overflows THEN TRUE
+        ELSE ((total + (512 - part) * 1127000493261825) & 577024252550054400) <> 0 END
+), filled AS (
+    SELECT root, grp, bucket, CAST(sum(n - part + 1) + max((part - 1) * chunks) AS BIGINT) AS n
+    FROM (
+        SELECT root, grp, chunks, part, word * 60 + lane * 10 + shift AS bucket,
+            CASE WHEN overflows THEN n ELSE (total >> (lane * 10)) & 1023 END AS n
+        FROM flagged
+    ) AS f
+    WHERE n >= part
+    GROUP BY root, grp, bucket
 )
-SELECT c.root, CAST(c.entry & 2147483647 AS INTEGER) AS item, c.n + (((r.n - 1) * 2) // (5)) AS n
-FROM counted AS c JOIN coherent_sql_006_roots AS r ON r.id = c.root
-WHERE c.n + (((r.n - 1) * 2) // (5)) >= r.need;
+SELECT f.root, b.bucket, CASE WHEN b.n_items = 1 THEN b.item END AS item, f.n
+FROM filled AS f
+JOIN coherent_sql_006_roots AS r ON r.id = f.root
+JOIN (SELECT grp, bucket, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most FROM coherent_sql_008_buckets GROUP BY grp, bucket) AS b ON b.bucket = f.bucket AND b.grp = f.grp
+WHERE b.most >= r.need;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_011_first_nodes AS
--- In: met(root, item, n), roots, data.items. Out: id, root, parent, item, items, n, need, head.
+CREATE OR REPLACE TEMP TABLE coherent_sql_012_opened AS
+-- Count the items of each full bucket that has several, in the root's baskets.
+-- In: meeting, layout, full, occurrences(t, i = root), lines(t, i), buckets. Out: root, item, n (repeats add to it).
+SELECT f.root, l.i AS item, count(f.root + l.i) AS n
+FROM (
+    SELECT f.root, CAST(o.t AS BIGINT) * 120 + f.bucket AS slot
+    FROM coherent_sql_007_occurrences AS o JOIN coherent_sql_011_full_buckets AS f ON f.root = o.i AND f.item IS NULL
+    
+    OFFSET 0
+) AS f
+JOIN (
+    SELECT l.i, CAST(l.t AS BIGINT) * 120 + b.bucket AS slot
+    FROM coherent_sql_007_occurrences AS l JOIN coherent_sql_008_buckets AS b ON b.i = l.i
+    
+    OFFSET 0
+) AS l ON l.slot = f.slot
+GROUP BY f.root, l.i
+HAVING count(f.root + l.i) >= 2;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_013_first_nodes AS
+-- In: meeting, met(root, item, n). Out: id, root, parent, item, items, n, need, strays.
 SELECT row_number() OVER () AS id, m.root, m.root AS parent, m.item, [m.item] AS items,
-    least(m.n, u.n) AS n, r.need, u.head
-FROM coherent_sql_010_meet_by_join AS m
+    least(m.n, r.n, u.n) AS n, r.need, u.head & ~coalesce(h.bits, 0::HUGEINT) AS strays
+FROM (
+    -- In: full, opened. Out: root, item, n (an upper bound).
+    SELECT root, item, n FROM coherent_sql_011_full_buckets AS f WHERE item IS NOT NULL
+    UNION ALL
+    SELECT root, item, n FROM coherent_sql_012_opened AS o
+) AS m
 JOIN coherent_sql_006_roots AS r ON r.id = m.root
 JOIN coherent_sql_005_items AS u ON u.i = m.item
-WHERE NOT array_contains(r.items, m.item);
+LEFT JOIN (SELECT id, bits FROM coherent_sql_004_covers AS c WHERE block = 0) AS h ON h.id = m.root
+WHERE m.n >= r.need AND u.n >= r.need AND NOT array_contains(r.items, m.item);
 
 DROP TABLE IF EXISTS temp.coherent_sql_007_occurrences;
-DROP TABLE IF EXISTS temp.coherent_sql_008_basket_lists;
-DROP TABLE IF EXISTS temp.coherent_sql_009_searched;
-DROP TABLE IF EXISTS temp.coherent_sql_010_meet_by_join;
+DROP TABLE IF EXISTS temp.coherent_sql_008_buckets;
+DROP TABLE IF EXISTS temp.coherent_sql_009_signatures;
+DROP TABLE IF EXISTS temp.coherent_sql_010_tasks;
+DROP TABLE IF EXISTS temp.coherent_sql_011_full_buckets;
+DROP TABLE IF EXISTS temp.coherent_sql_012_opened;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_012_counted_nodes AS
--- The candidates that are in enough baskets.
--- In: candidates, counts(id, n). Out: id, root, parent, item, items, n, need, head.
-SELECT c.id, c.root, c.parent, c.item, c.items, k.n, c.need, c.head
-FROM coherent_sql_011_first_nodes AS c
+CREATE OR REPLACE TEMP TABLE coherent_sql_014_qualify AS
+-- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
+-- prequalification: the supports of the sides are within a factor of two.
+-- In: nodes, left(items, n), roots. Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
+SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
+FROM (
+    -- The nodes worth testing as a left side.
+    -- In: growth, nodes[, containing]. Out: id, root, items, n.
+    SELECT c.id, c.root, c.items, c.n
+    FROM coherent_sql_013_first_nodes AS c
+    JOIN coherent_sql_006_roots AS r ON r.id = c.root
+    WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.strays)::INTEGER + 1 AS BIGINT) * 1
+        -- Sides of one length meet twice.
+        AND c.items[-1] < r.items[-1]
+) AS c
+JOIN coherent_sql_006_roots AS r ON r.id = c.root
+JOIN (
+    -- Items as itemsets.
+    -- In: items. Out: id, items, n, grp, n_baskets.
+    SELECT i AS id, [i] AS items, n, grp, n_baskets FROM coherent_sql_005_items AS i
+) AS x ON x.items[1] = c.items[1]
+WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_015_confirm AS
+-- The rules that hold.
+-- In: rules[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
+SELECT r.items AS x, r.y, k.n AS n_both, r.n_x, r.n_y, r.grp, r.n_baskets
+FROM coherent_sql_014_qualify AS r
 JOIN (
     -- How many baskets each bitmap holds. An empty one may have no row.
     -- In: covers(id, block, bits). Out: id, n.
@@ -183,88 +287,60 @@ JOIN (
         -- In: candidates(id, ...), base_covers, data.covers. Out: id, block, bits.
         SELECT c.id, b.block, b.bits & e1.bits AS bits
         FROM (
-            SELECT id, parent AS base, item AS i1
-            FROM coherent_sql_011_first_nodes AS c
+            SELECT id, root AS base, items[1] AS i1
+            FROM coherent_sql_014_qualify AS c
         ) AS c
         JOIN coherent_sql_004_covers AS b ON b.id = c.base
         JOIN (
-            SELECT CAST(block AS BIGINT) * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT item FROM coherent_sql_011_first_nodes AS c)
-        ) AS e1 ON e1.slot = CAST(b.block AS BIGINT) * 2147483648 + c.i1
+            SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
+            WHERE id IN (SELECT items[1] FROM coherent_sql_014_qualify AS c)
+        ) AS e1 ON e1.slot = CAST(c.i1 AS BIGINT) * 2147483648 + b.block
     ) AS c
     GROUP BY id
-) AS k ON k.id = c.id
-WHERE k.n >= c.need;
+) AS k ON k.id = r.id
+WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x, r.n_y) + k.n) > 0;
 
-DROP TABLE IF EXISTS temp.coherent_sql_011_first_nodes;
+DROP TABLE IF EXISTS temp.coherent_sql_014_qualify;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_013_confirm AS
--- The rules that hold.
--- In: rules[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
-SELECT r.items AS x, r.y, r.n_both, r.n_x, r.n_y, r.grp, r.n_baskets
-FROM (
-    -- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
-    -- prequalification: the supports of the sides are within a factor of two.
-    -- In: nodes, left(items, n), roots. Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
-    SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
-    FROM (
-        -- The nodes worth testing as a left side.
-        -- In: nodes, roots[, containing]. Out: id, root, items, n.
-        SELECT c.id, c.root, c.items, c.n
-        FROM coherent_sql_012_counted_nodes AS c
-        JOIN coherent_sql_006_roots AS r ON r.id = c.root
-        WHERE CAST(c.n AS BIGINT) * 2 >= CAST(bit_count(c.head)::INTEGER AS BIGINT) * 1
-            -- Sides of one length meet twice.
-            AND c.items[-1] < r.items[-1]
-    ) AS c
-    JOIN coherent_sql_006_roots AS r ON r.id = c.root
-    JOIN (
-        -- Items as itemsets.
-        -- In: items. Out: id, items, n, grp, n_baskets.
-        SELECT i AS id, [i] AS items, n, grp, n_baskets FROM coherent_sql_005_items AS i
-    ) AS x ON x.items[1] = c.items[1]
-    WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0
-) AS r;
-
-CREATE OR REPLACE TEMP TABLE coherent_sql_014_siblings AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_016_siblings AS
 -- The next level's candidates: a node, plus the last item of a later node with the same parent.
--- In: nodes[, pairs: the frequent pairs]. Out: id, root, parent, item, items, n (an upper bound), need, head.
-SELECT row_number() OVER () AS id, root, parent, item, array_append(items, item) AS items, n, need, head
+-- In: growth, nodes[, pairs: the frequent pairs]. Out: id, root, parent, item, items, n (an upper bound), need, strays.
+SELECT row_number() OVER () AS id, root, parent, item, array_append(items, item) AS items, n, need, strays
 FROM (
-    SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.head & b.head AS head
-    FROM coherent_sql_012_counted_nodes AS a
-    JOIN coherent_sql_012_counted_nodes AS b ON b.parent = a.parent
+    SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.strays & b.strays AS strays
+    FROM coherent_sql_013_first_nodes AS a
+    JOIN coherent_sql_013_first_nodes AS b ON b.parent = a.parent
     WHERE a.item < b.item
-        AND CAST(least(a.n, b.n) AS BIGINT) * 2 >= CAST(bit_count(a.head & b.head)::INTEGER AS BIGINT) * 1
+        AND CAST(least(a.n, b.n) AS BIGINT) * 2 >= CAST(least(a.n, b.n) + bit_count(a.strays & b.strays)::INTEGER + 1 AS BIGINT) * 1
 ) AS c;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_015_hopeful AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_017_hopeful AS
 -- The nodes worth testing as a left side.
--- In: nodes, roots[, containing]. Out: id, root, items, n.
+-- In: growth, nodes[, containing]. Out: id, root, items, n.
 SELECT c.id, c.root, c.items, c.n
-FROM coherent_sql_014_siblings AS c
+FROM coherent_sql_016_siblings AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
-WHERE CAST(c.n AS BIGINT) * 2 >= CAST(bit_count(c.head)::INTEGER AS BIGINT) * 1;
+WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.strays)::INTEGER + 1 AS BIGINT) * 1;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_016_distinct_itemsets AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_018_distinct_itemsets AS
 -- In: itemsets(items), all of one size. Out: id, items.
 SELECT row_number() OVER () AS id, [i1, i2] AS items
 FROM (
     SELECT DISTINCT items[1] AS i1, items[2] AS i2
-    FROM coherent_sql_015_hopeful AS s
+    FROM coherent_sql_017_hopeful AS s
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_017_qualify AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_019_qualify AS
 -- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
 -- prequalification: the supports of the sides are within a factor of two.
 -- In: nodes, left(items, n), roots. Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
 SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
-FROM coherent_sql_015_hopeful AS c
+FROM coherent_sql_017_hopeful AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
 JOIN (
     -- In: itemsets(id, items), counts(id, n), data.items. Out: id, items, n, grp, n_baskets.
     SELECT s.id, s.items, coalesce(c.n, 0) AS n, i.grp, i.n_baskets
-    FROM coherent_sql_016_distinct_itemsets AS s
+    FROM coherent_sql_018_distinct_itemsets AS s
     JOIN coherent_sql_005_items AS i ON i.i = s.items[1]
     LEFT JOIN (
         -- How many baskets each bitmap holds. An empty one may have no row.
@@ -276,24 +352,24 @@ JOIN (
             SELECT c.id, b.block, b.bits & e1.bits AS bits
             FROM (
                 SELECT id, items[1] AS base, items[2] AS i1
-                FROM coherent_sql_016_distinct_itemsets AS c
+                FROM coherent_sql_018_distinct_itemsets AS c
             ) AS c
             JOIN coherent_sql_004_covers AS b ON b.id = c.base
             JOIN (
-                SELECT CAST(block AS BIGINT) * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-                WHERE id IN (SELECT items[2] FROM coherent_sql_016_distinct_itemsets AS c)
-            ) AS e1 ON e1.slot = CAST(b.block AS BIGINT) * 2147483648 + c.i1
+                SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
+                WHERE id IN (SELECT items[2] FROM coherent_sql_018_distinct_itemsets AS c)
+            ) AS e1 ON e1.slot = CAST(c.i1 AS BIGINT) * 2147483648 + b.block
         ) AS c
         GROUP BY id
     ) AS c ON c.id = s.id
 ) AS x ON x.items[1] = c.items[1] AND x.items[2] = c.items[2]
 WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_018_confirm AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_020_confirm AS
 -- The rules that hold.
 -- In: rules[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
 SELECT r.items AS x, r.y, k.n AS n_both, r.n_x, r.n_y, r.grp, r.n_baskets
-FROM coherent_sql_017_qualify AS r
+FROM coherent_sql_019_qualify AS r
 JOIN (
     -- How many baskets each bitmap holds. An empty one may have no row.
     -- In: covers(id, block, bits). Out: id, n.
@@ -304,45 +380,45 @@ JOIN (
         SELECT c.id, b.block, b.bits & e1.bits & e2.bits AS bits
         FROM (
             SELECT id, root AS base, items[1] AS i1, items[2] AS i2
-            FROM coherent_sql_017_qualify AS c
+            FROM coherent_sql_019_qualify AS c
         ) AS c
         JOIN coherent_sql_004_covers AS b ON b.id = c.base
         JOIN (
-            SELECT CAST(block AS BIGINT) * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[1] FROM coherent_sql_017_qualify AS c)
-        ) AS e1 ON e1.slot = CAST(b.block AS BIGINT) * 2147483648 + c.i1
+            SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
+            WHERE id IN (SELECT items[1] FROM coherent_sql_019_qualify AS c)
+        ) AS e1 ON e1.slot = CAST(c.i1 AS BIGINT) * 2147483648 + b.block
         JOIN (
-            SELECT CAST(block AS BIGINT) * 2147483648 + id AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[2] FROM coherent_sql_017_qualify AS c)
-        ) AS e2 ON e2.slot = CAST(b.block AS BIGINT) * 2147483648 + c.i2
+            SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
+            WHERE id IN (SELECT items[2] FROM coherent_sql_019_qualify AS c)
+        ) AS e2 ON e2.slot = CAST(c.i2 AS BIGINT) * 2147483648 + b.block
     ) AS c
     GROUP BY id
 ) AS k ON k.id = r.id
 WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x, r.n_y) + k.n) > 0;
 
-DROP TABLE IF EXISTS temp.coherent_sql_015_hopeful;
-DROP TABLE IF EXISTS temp.coherent_sql_016_distinct_itemsets;
-DROP TABLE IF EXISTS temp.coherent_sql_017_qualify;
+DROP TABLE IF EXISTS temp.coherent_sql_017_hopeful;
+DROP TABLE IF EXISTS temp.coherent_sql_018_distinct_itemsets;
+DROP TABLE IF EXISTS temp.coherent_sql_019_qualify;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_019_sides AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_021_sides AS
 -- Give itemsets ids, so that rules can refer to them by number.
 -- In: itemsets(items, n, grp, n_baskets). Out: id, and the same.
 SELECT row_number() OVER () AS id, items, n, grp, n_baskets FROM (
     -- In: rules(x, y, n_x, n_y, grp, n_baskets). Out: items, n, grp, n_baskets, for each distinct side.
-    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_013_confirm UNION ALL SELECT * FROM coherent_sql_018_confirm) AS r
+    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_015_confirm UNION ALL SELECT * FROM coherent_sql_020_confirm) AS r
     UNION
-    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_013_confirm UNION ALL SELECT * FROM coherent_sql_018_confirm) AS r
+    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_015_confirm UNION ALL SELECT * FROM coherent_sql_020_confirm) AS r
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_020_name_sides AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_022_name_sides AS
 -- Item ids back into names. `place` ranks the sides, so that rules can be sorted on integers.
 -- In: sides, data.items[, labels(item, label)]. Out: id, n, grp, n_baskets, names[, labels], place.
 SELECT s.id, s.n, s.grp, s.n_baskets, m.names,
     row_number() OVER (ORDER BY len(m.names), m.names, s.grp) AS place
-FROM coherent_sql_019_sides AS s
+FROM coherent_sql_021_sides AS s
 JOIN (
     SELECT s.id, array_sort(array_agg(i.name)) AS names
-    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_019_sides) AS s
+    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_021_sides) AS s
     JOIN coherent_sql_005_items AS i ON i.i = s.i
     GROUP BY s.id
 ) AS m ON m.id = s.id;
@@ -374,16 +450,16 @@ FROM (
         FROM (
             -- In: rules(x, y, n_both) with lists for sides, sides. Out: x, y, n_both, with ids for sides.
             SELECT x.id AS x, y.id AS y, r.n_both
-            FROM (SELECT * FROM coherent_sql_013_confirm UNION ALL SELECT * FROM coherent_sql_018_confirm) AS r
-            JOIN coherent_sql_019_sides AS x ON x.items = r.x
-            JOIN coherent_sql_019_sides AS y ON y.items = r.y
+            FROM (SELECT * FROM coherent_sql_015_confirm UNION ALL SELECT * FROM coherent_sql_020_confirm) AS r
+            JOIN coherent_sql_021_sides AS x ON x.items = r.x
+            JOIN coherent_sql_021_sides AS y ON y.items = r.y
         ) AS s
-        JOIN coherent_sql_020_name_sides AS x ON x.id = s.x
-        JOIN coherent_sql_020_name_sides AS y ON y.id = s.y
+        JOIN coherent_sql_022_name_sides AS x ON x.id = s.x
+        JOIN coherent_sql_022_name_sides AS y ON y.id = s.y
     ) AS r
 ) AS r
-JOIN coherent_sql_020_name_sides AS x ON x.id = r.x
-JOIN coherent_sql_020_name_sides AS y ON y.id = r.y
+JOIN coherent_sql_022_name_sides AS x ON x.id = r.x
+JOIN coherent_sql_022_name_sides AS y ON y.id = r.y
 ORDER BY scd DESC, r.a DESC, x.place, y.place;
 
 DROP TABLE IF EXISTS temp.coherent_sql_001_names;
@@ -392,9 +468,9 @@ DROP TABLE IF EXISTS temp.coherent_sql_003_rows;
 DROP TABLE IF EXISTS temp.coherent_sql_004_covers;
 DROP TABLE IF EXISTS temp.coherent_sql_005_items;
 DROP TABLE IF EXISTS temp.coherent_sql_006_roots;
-DROP TABLE IF EXISTS temp.coherent_sql_012_counted_nodes;
-DROP TABLE IF EXISTS temp.coherent_sql_013_confirm;
-DROP TABLE IF EXISTS temp.coherent_sql_014_siblings;
-DROP TABLE IF EXISTS temp.coherent_sql_018_confirm;
-DROP TABLE IF EXISTS temp.coherent_sql_019_sides;
-DROP TABLE IF EXISTS temp.coherent_sql_020_name_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_013_first_nodes;
+DROP TABLE IF EXISTS temp.coherent_sql_015_confirm;
+DROP TABLE IF EXISTS temp.coherent_sql_016_siblings;
+DROP TABLE IF EXISTS temp.coherent_sql_020_confirm;
+DROP TABLE IF EXISTS temp.coherent_sql_021_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_022_name_sides;

@@ -78,10 +78,11 @@ least({{ x }}, {{ y }}) - {{ both }} >= {{ criterion.floor.count }} AND {{ scd("
 array_sort(flatten({{ sql.list(x, y) }}))
 {%- endmacro %}
 
-{# Whether a list of items includes one of some counting.Itemsets; true when none are given. #}
+{# Whether a list of items includes one of some counting.Itemsets; true when none are given.
+   Looking for the rarest item first is ten times cheaper. #}
 {% macro contains_any(items, itemsets) -%}
 {% if itemsets -%}
-EXISTS (SELECT 1 FROM {{ itemsets.table }} AS wanted WHERE {{ sql.has_all(items, "wanted.items") }})
+EXISTS (SELECT 1 FROM {{ itemsets.table }} AS wanted WHERE array_contains({{ items }}, {{ sql.at("wanted.items", 1) }}) AND {{ sql.has_all(items, "wanted.items") }})
 {%- else -%}
 TRUE
 {%- endif %}
@@ -90,4 +91,15 @@ TRUE
 {# Keeps one slice of Runner.sliced. #}
 {% macro where_slice(key, slice) -%}
 {{ "WHERE (%s) %% %d = %d" % (key, slice[1], slice[0]) if slice[1] > 1 }}
+{%- endmacro %}
+
+{# The same for a run of whole words of the baskets from `first` to `end`. A run is quick to find where the rows
+   are in basket order. #}
+{% macro where_baskets(t, slice, end, first=0) -%}
+{% if slice[1] > 1 -%}
+{% set run = ((end - first) // sql.word_bits // slice[1] + 1) * sql.word_bits %}
+WHERE {{ t }} >= {{ first + slice[0] * run }} AND {{ t }} < {{ first + (slice[0] + 1) * run }}
+{%- elif first -%}
+WHERE {{ t }} >= {{ first }}
+{%- endif %}
 {%- endmacro %}

@@ -114,7 +114,7 @@ def exposed_classic(baskets, min_count, min_confidence, items=(), itemsets=(), r
 
 
 def random_baskets(seed, most_items=7, most_baskets=40):
-    """Sparse or dense, with items that travel together, some empty baskets, and at times over 64 baskets."""
+    """Sparse or dense, with items that travel together, some empty baskets, and at times over a bitmap word."""
     rng = random.Random(seed)
     items = "abcdefghijkl"[: rng.randint(3, most_items)]
     density = rng.choice([0.1, 0.25, 0.5, 0.8])

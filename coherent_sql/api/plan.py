@@ -39,7 +39,7 @@ class Plan:
         self._release = release = Release(data, changes, policy, family, seed)
         before = Side(data, Recount(space.runner, space.loaded.lines, space.spelling))
         self.audit = replace(
-            audit(before, Side(release.after, release.recount), policy, family),
+            audit(before, Side(release.after, release.recount), policy, family, changes.mined),
             lines_added=changes.added.size or 0,
             lines_removed=changes.removed.size or 0,
             lower_bound=changes.least_size,

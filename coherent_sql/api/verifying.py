@@ -72,10 +72,11 @@ def verify(release: Workspace, terms: Terms, original: Workspace | None) -> Verd
     report = None
     if original:
         from coherent_sql.audit.audit import Side, audit
+        from coherent_sql.audit.damage import Mined
 
         before = Side(original.encode()[0], _recount(original))
         before.recount.require_items(policy, "the original")
-        report = audit(before, Side(release.encode()[0], recount), policy, family)
+        report = audit(before, Side(release.encode()[0], recount), policy, family, Mined())
         hashes = source_hashes("source", original) | terms.hashes() | source_hashes("release", release)
         report = replace(report, hashes=hashes)
     else:

@@ -60,7 +60,8 @@ class Workspace:
         """A second source on the same engine, so that the two can be compared."""
         other = copy(self)
         other.source, other.settings = source, settings
-        vars(other).pop("loaded", None)
+        for cached in ("loaded", "_counted_lines"):
+            vars(other).pop(cached, None)
         return other
 
     def export(self, table: Table) -> Export:
@@ -95,8 +96,8 @@ class Workspace:
         return self.source if isinstance(self.source, duckdb.DuckDBPyConnection) else None
 
     def encode(self) -> tuple[Encoded, Reading]:
-        loaded = self.loaded
-        data = encode(self.runner, loaded.lines, self.spelling, self.settings.tuning, grouped=loaded.grouped)
+        lines = self._counted_lines
+        data = encode(self.runner, lines, self.spelling, self.settings.tuning, grouped=self.loaded.grouped)
         stats = data.stats
         reading = self.reading(stats.n_keyed_rows, stats.n_item_rows, stats.n_lines)
         noted = log.isEnabledFor(logging.INFO) and not data.spelling.ignore_case
@@ -110,8 +111,7 @@ class Workspace:
 
     def reading(self, with_tid: int, with_item: int, distinct: int | None) -> Reading:
         """Account for every line, and log it."""
-        loaded = self.loaded
-        rows = loaded.lines.size or self.runner.rows("counting/count_rows", table=loaded.lines)[0][0]
+        loaded, rows = self.loaded, self._counted_lines.size or 0
         no_item = "with no item or an excluded one" if self.spelling.exclude else "with no item"
         skipped = {**loaded.skipped, "with no tid": rows - with_tid, no_item: with_tid - with_item}
         skipped = {reason: int(n) for reason, n in skipped.items() if n}
@@ -124,6 +124,11 @@ class Workspace:
         for note in loaded.notes:
             log.info("%s", note)
         return reading
+
+    @cached_property
+    def _counted_lines(self) -> Table:
+        lines = self.loaded.lines
+        return replace(lines, size=lines.size or self.runner.rows("counting/count_rows", table=lines)[0][0])
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from coherent_sql.audit.damage import Damage, damage, damage_scope
+from coherent_sql.audit.damage import Damage, Mined, damage, damage_scope
 from coherent_sql.audit.recount import Recount
 from coherent_sql.audit.verdict import LIMITS, PRIVATE, Cells, Check, checks, scope
 from coherent_sql.counting.encode import Encoded
@@ -126,14 +126,14 @@ class Side(NamedTuple):
     recount: Recount
 
 
-def audit(before: Side, after: Side, policy: Policy, family: Family) -> Audit:
+def audit(before: Side, after: Side, policy: Policy, family: Family, mined: Mined) -> Audit:
     runner, pair = before.data.runner, {"before": before.data, "after": after.data}
     ((added, removed),) = runner.rows("audit/net_lines", **pair)
     return Audit(
         family=family,
         policy=policy,
         secrets=_secrets(before, after, policy, family),
-        damage=damage(before.data, after.data, policy, family),
+        damage=damage(before.data, after.data, policy, family, mined),
         drift=[Drift(*row) for row in runner.rows("audit/drift", how_many=DRIFTS, **pair)],
         baskets_before=before.data.stats.n_baskets,
         baskets_after=after.data.stats.n_baskets,

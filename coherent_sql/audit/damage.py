@@ -8,8 +8,8 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import frequent_itemsets
 from coherent_sql.counting.lattice import lattice
 from coherent_sql.engine.runner import Table
-from coherent_sql.mine.coherent import complete
-from coherent_sql.mine.found import rules_in
+from coherent_sql.mine.coherent import complete_lists
+from coherent_sql.mine.found import from_lists, rules_in
 from coherent_sql.mine.search import DEFAULT_MIN_COUNT, DEFAULT_SIZE
 from coherent_sql.policy import Family, Policy
 from coherent_sql.syntax import Names
@@ -33,12 +33,27 @@ class Damage:
     created: list[Pattern]
 
 
-def damage(before: Encoded, after: Encoded, policy: Policy, family: Family) -> dict[str, Damage]:
+class Mined(NamedTuple):
+    """What `coherent_rules` gives for two data sets, where it is known already."""
+
+    before: Table | None = None
+    after: Table | None = None
+
+
+def coherent_rules(data: Encoded, policy: Policy) -> Table:
+    """(x, y, n_both, n_x, n_y, grp, n_baskets): the rules whose loss or gain is damage."""
+    runner = data.runner
+    with runner.scope() as keep:
+        rules = complete_lists(data, DEFAULT_MIN_COUNT, _size(policy))
+        return keep(runner.union(rules or [runner.query("mine/no_rules")]))
+
+
+def damage(before: Encoded, after: Encoded, policy: Policy, family: Family, mined: Mined) -> dict[str, Damage]:
     """By "rules" and "itemsets", as far as the policy's thresholds define them."""
     runner = before.runner
     result = {}
     with runner.scope():
-        old, new = _patterns(before, policy, family), _patterns(after, policy, family)
+        old, new = _patterns(before, policy, family, mined.before), _patterns(after, policy, family, mined.after)
         for kind in old:
             lost = _only_in(before, old[kind], new[kind], _secrets(policy, family, kind))
             result[kind] = Damage(old[kind].size or 0, lost, _only_in(before, new[kind], old[kind], []))
@@ -64,12 +79,12 @@ def _size(policy: Policy) -> int:
     return max(DEFAULT_SIZE, policy.max_size or 0)
 
 
-def _patterns(data: Encoded, policy: Policy, family: Family) -> dict[str, Table]:
+def _patterns(data: Encoded, policy: Policy, family: Family, rules: Table | None) -> dict[str, Table]:
     runner = data.runner
     splits: dict[str, Table | None]
     with runner.scope() as keep:
         if family == "coherent":
-            found = complete(data, DEFAULT_MIN_COUNT, _size(policy))
+            found = from_lists(data, [rules or coherent_rules(data, policy)])
             sides, splits = found.sides, {"rules": found.splits}
         else:
             criterion = policy.criterion(family)

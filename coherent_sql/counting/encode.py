@@ -9,7 +9,7 @@ from coherent_sql.engine.runner import AnyRunner, Table
 Strategy = Literal["auto", "joins", "bitmaps"]
 
 MAX_CANDIDATES = 50_000_000
-MOST_ROWS_PER_LINE = 1.25  # up to here, repeats cost less than removing them
+STRETCH = 100_000  # baskets of a sliced source that are ordered together
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Encoded:
     names: Table
     """(i, grp, name, n_rows, spellings): ids from 0, rarest first; `spellings` lists the stored values."""
     baskets: Table
-    """(t, tid, grp, n_rows): ids from 0, longest first."""
+    """(t, tid, grp, n_rows): ids from 0, longest first (in a large source, within each stretch)."""
     rows: Table
     """(t, i), with the source's repeats."""
     covers: Table
@@ -71,32 +71,28 @@ class Encoded:
             return self.rows
         return self.runner.query("counting/occurrences", covers=self.covers)
 
-    @property
-    def nearly_lines(self) -> Table:
-        """(t, i), with the repeats if they are few."""
-        few = self.runner.live and self.stats.n_item_rows <= MOST_ROWS_PER_LINE * self.stats.n_lines
-        return self.rows if few else self.lines
-
-    def with_rows(self, baskets: Table, rows: Table) -> "Encoded":
-        """Other baskets of the same items, under the same item ids."""
-        covers, items = _index(self.runner, self.names, baskets, rows, self.rows.size)
+    def with_rows(self, baskets: Table, rows: Table, first_changed: int) -> "Encoded":
+        """Other baskets of the same items, under the same ids. Those before `first_changed` are as they were."""
+        runner = self.runner
+        first = first_changed - first_changed % runner.sql.word_bits
+        size = self.stats.n_item_rows * (self.stats.n_baskets - first) // self.stats.n_baskets
+        covers = runner.sliced("counting/covers", size, rows=rows, n_baskets=baskets.size, first=first)
+        if first:
+            covers = runner.union([runner.query("counting/earlier_covers", covers=self.covers, first=first), covers])
+        items = runner.table("counting/items", names=self.names, baskets=baskets, covers=covers)
         return replace(self, baskets=baskets, rows=rows, covers=covers, items=items)
 
 
 def encode(runner: AnyRunner, source: Table, spelling: Spelling, tuning: Tuning, *, grouped: bool = False) -> Encoded:
     """`source` has the columns tid and item, and grp when `grouped`."""
     names = item_names(runner, source, spelling, grouped=grouped)
-    baskets = runner.table("counting/baskets", source=source, grouped=grouped)
+    stretch = STRETCH if runner.slices(source.size) > 1 else None
+    baskets = runner.table("counting/baskets", source=source, grouped=grouped, stretch=stretch)
     rows = runner.table("counting/rows", source=source, names=names, baskets=baskets, grouped=grouped)
-    return Encoded(
-        runner, spelling, tuning, grouped, names, baskets, rows, *_index(runner, names, baskets, rows, rows.size)
-    )
+    covers = runner.sliced("counting/covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
+    items = runner.table("counting/items", names=names, baskets=baskets, covers=covers)
+    return Encoded(runner, spelling, tuning, grouped, names, baskets, rows, covers, items)
 
 
 def item_names(runner: AnyRunner, source: Table, spelling: Spelling, *, grouped: bool = False) -> Table:
     return runner.table("counting/names", source=source, spelling=spelling, grouped=grouped)
-
-
-def _index(runner: AnyRunner, names: Table, baskets: Table, rows: Table, size: int | None) -> tuple[Table, Table]:
-    covers = runner.sliced("counting/covers", size, rows=rows)
-    return covers, runner.table("counting/items", names=names, baskets=baskets, covers=covers)

@@ -1,6 +1,6 @@
 """The first level of a growth: which items share enough baskets with each root. It is the costly one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -22,6 +22,7 @@ WORD_COST = 4  # for each row, and each word of a sketch
 STEPS_COST = 1_500_000  # of the extra statements that lists and sketches need
 
 MEETINGS_PER_GROUP = 8  # most meetings repeat a pair
+MOST_ROWS_PER_LINE = 1.25  # up to here, repeats cost a sketch less than removing them
 
 
 class Density(NamedTuple):
@@ -53,7 +54,11 @@ class Meeting:
             return keep(runner.table("counting/first_nodes", meeting=self, met=met)), accuracy
 
     def _by_sketch(self) -> Table:
-        lines = self.data.runner.store(self.data.nearly_lines)
+        data = self.data
+        if data.runner.live and data.stats.n_item_rows <= MOST_ROWS_PER_LINE * data.stats.n_lines:
+            lines = replace(data.rows, size=data.stats.n_item_rows)
+        else:
+            lines = data.runner.store(data.lines)
         occurrences = self._occurrences(lines)
         self._meetings(occurrences)
         return sketch.meet(self, lines, occurrences, self._words)

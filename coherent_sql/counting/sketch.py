@@ -61,5 +61,6 @@ def meet(meeting: "Meeting", lines: Table, occurrences: Table, words: int) -> Ta
     tasks = runner.table("counting/sketch/tasks", **common)
     groups = GROUP_ROWS * ((tasks.size or 0) + words * (occurrences.size or 0) // layout.chunk)
     full = runner.sliced("counting/sketch/full_buckets", groups, tasks=tasks, signatures=signatures, **common)
-    opened = runner.sliced("counting/sketch/opened", (lines.size or 0) + (occurrences.size or 0), full=full, **common)
-    return runner.query("counting/sketch/met", full=full, opened=opened)
+    rows = max(lines.size or 0, occurrences.size or 0)
+    opened = runner.sliced("counting/sketch/opened", rows, full=full, **common)
+    return runner.query("counting/sketch/met", full=full, opened=opened, sliced=runner.slices(rows) > 1)

@@ -85,9 +85,12 @@ class Runner(Generic[B_co]):
 
     def sliced(self, step: str, rows: int | None, /, **params: object) -> Table:
         """Run an aggregation of about `rows` rows in slices that fit in memory; the template takes `slice`."""
-        limit = self.backend.slice_rows
-        slices = 1 + rows // limit if rows and limit else 1
+        slices = self.slices(rows)
         return self.union([self.table(step, slice=(k, slices), **params) for k in range(slices)])
+
+    def slices(self, rows: int | None) -> int:
+        limit = self.backend.slice_rows
+        return 1 + rows // limit if rows and limit else 1
 
     def store(self, table: Table) -> Table:
         """Run a query into a work table. A work table is returned as it is."""

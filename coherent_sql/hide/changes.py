@@ -1,8 +1,9 @@
 """What every hider returns, and the data as it would be afterwards."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
+from coherent_sql.audit.damage import Mined
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 
@@ -20,6 +21,7 @@ class Changes:
     least_size: int | None = None  # no plan under the same terms is smaller
     least_damage: int | None = None  # and none harms fewer rules or itemsets
     notes: tuple[str, ...] = ()
+    mined: Mined = field(default_factory=Mined)  # spares the audit what the hider has done
 
 
 def lines_table(data: Encoded, lines: Iterable[tuple[int, int]] = ()) -> Table:
@@ -36,4 +38,7 @@ def applied(data: Encoded, changes: Changes) -> Encoded:
     """The changed data under the same ids. Its new baskets have a NULL tid."""
     runner = data.runner
     rows = runner.query("hide/changed_rows", rows=data.rows, changes=changes)
-    return data.with_rows(runner.query("hide/changed_baskets", data=data, changes=changes), rows)
+    n_baskets = data.stats.n_baskets
+    baskets = replace(runner.query("hide/changed_baskets", data=data, changes=changes), size=n_baskets + changes.n_new)
+    ((first,),) = runner.rows("hide/first_changed", changes=changes, n_baskets=n_baskets)
+    return data.with_rows(baskets, rows, first)

@@ -23,6 +23,8 @@ HIDERS: dict[tuple[Family, Method], Callable[[Encoded, Goal], Changes]] = {
 def plan_changes(data: Encoded, policy: Policy, family: Family, seed: int) -> Changes:
     with data.runner.scope() as keep:
         changes = HIDERS[family, policy.method](data, goal_for(data, policy, family, seed))
+        for table in filter(None, changes.mined):
+            keep(table)
         edits = (keep(changes.added).size or 0) + (keep(changes.removed).size or 0)
     for unit, used, budget in [("rows", changes.n_new, policy.max_rows), ("edits", edits, policy.max_edits)]:
         if budget is not None and used > budget:

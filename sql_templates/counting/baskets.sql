@@ -1,10 +1,17 @@
--- Number the baskets, longest first: long ones then share bitmap blocks, and short ones are easy to pick.
+-- Number the baskets, longest first: long ones then share bitmap words.
+{% if stretch %}
+-- That is done within each stretch of tids, so that rows which came in tid order stay near basket order.
+{% endif %}
 -- In: source(tid, item[, grp]). Out: tid, grp, n_rows, t.
+{% set order = ("stretch, " if stretch else "") ~ ("grp, " if grouped else "") ~ "minus_rows" %}
 WITH sized AS (
     SELECT tid{{ ", grp" if grouped }}, -count(*) AS minus_rows
+    {% if stretch %}
+        , {{ sql.div("row_number() OVER (ORDER BY tid" ~ (", grp" if grouped else "") ~ ")", stretch) }} AS stretch
+    {% endif %}
     FROM {{ source }} AS source
     WHERE tid IS NOT NULL
     GROUP BY tid{{ ", grp" if grouped }}
 )
 SELECT tid, {{ "grp" if grouped else "'' AS grp" }}, -minus_rows AS n_rows, {{ sql.cast("t", "basket") }} AS t
-FROM ({{ sql.numbered("sized", "t", "grp, minus_rows" if grouped else "minus_rows", "tid") }}) AS b
+FROM ({{ sql.numbered("sized", "t", order, "tid") }}) AS b

@@ -228,3 +228,16 @@ def test_retail_is_hidden_at_the_bound_with_little_damage(shared):
         damage = plan.audit.damage["rules"]
         assert (plan.audit.rows_added, plan.audit.lower_bound) == (270, 270)
         assert len(damage.lost) + len(damage.created) <= 2
+
+
+@pytest.mark.parametrize("n_baskets", [126, 127, 128, 253, 254])
+def test_the_audit_counts_new_baskets_that_share_a_bitmap_word_with_old_ones(n_baskets):
+    rng = random.Random(n_baskets)
+    baskets = [set(rng.choice(["ab", "ab", "abc", "cd", "cde", "e", "ae"])) for _ in range(n_baskets)]
+    rows, audit = hide(baskets, itemsets=["a,b"])
+    before, after = oracle.coherent_rules(baskets), oracle.coherent_rules(baskets + rows)
+    created = {frozenset(map(frozenset, rule[:2])): rule.n_both for rule in audit.damage["rules"].created}
+    assert created == {rule: n for rule, n in after.items() if rule not in before}
+    assert audit.secrets
+    for secret in audit.secrets:
+        assert secret.after[:4] == oracle.cells(baskets + rows, secret.antecedent, secret.consequent)

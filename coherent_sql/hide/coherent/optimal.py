@@ -6,8 +6,8 @@ recounts the result; a rule that it finds exposed joins the program, and the ste
 
 from dataclasses import replace
 
+from coherent_sql.audit.damage import Mined, coherent_rules
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.engine.runner import Table
 from coherent_sql.hide.changes import Changes, applied, insertions
 from coherent_sql.hide.coherent import conflict, watched
 from coherent_sql.hide.coherent.filler import Catalogue, filled
@@ -23,15 +23,12 @@ RECOUNTS, SMALL_RECOUNTS = 3, 6  # each mines the data again, to find the rules 
 
 
 def hide(data: Encoded, goal: Goal) -> Changes:
-    with data.runner.scope():
-        kept = watched.to_keep(data, goal)
-        exposed = watched.to_hide(data, goal, Rows(0, {}))
-        if not exposed:
-            baskets, least, notes = list[Basket](), 0, list[str]()
-        else:
-            hidden = [rule._replace(margin=goal.margin(rule.n_both)) for rule in exposed]
-            baskets, least, notes = _Planner(data, goal, [*kept, *hidden]).plan()
-    return replace(insertions(data, baskets), least_size=least, notes=tuple(notes))
+    kept = watched.to_keep(data, goal)
+    exposed = watched.to_hide(data, goal, Rows(0, {}))
+    if not exposed:
+        return replace(insertions(data, []), least_size=0)
+    hidden = [rule._replace(margin=goal.margin(rule.n_both)) for rule in exposed]
+    return _Planner(data, goal, [*kept, *hidden]).plan()
 
 
 class _Planner:
@@ -46,10 +43,11 @@ class _Planner:
         # A rule that only *neither* holds back is in over a quarter of the baskets.
         if 4 * (self.holders.size or 0) > data.stats.n_baskets:
             self.rules += [rule for rule in watched.latent(data, goal) if rule.scd <= 0]
-        self.before: Table = watched.bystanders(data, goal)
+        self.mined = coherent_rules(data, goal.policy)
+        self.before = watched.bystanders(data, goal, self.mined)
         self.spared = watched.to_spare(data, self.before)
 
-    def plan(self) -> tuple[list[Basket], int, list[str]]:
+    def plan(self) -> Changes:
         """Each failed round adds a rule to hide, and there are only so many, so this ends."""
         skeleton, fillers = None, list[Basket]()
         while True:
@@ -58,8 +56,8 @@ class _Planner:
                 fillers = []
             if cores := [basket & self.sensitive for basket in skeleton.baskets[len(fillers) :]]:
                 fillers += filled(self.data, self.holders, cores, self.catalogue)
-            if baskets := self._flesh_out(skeleton.baskets, fillers):
-                return baskets, skeleton.least, self._notes(skeleton)
+            if changes := self._flesh_out(skeleton.baskets, fillers):
+                return replace(changes, least_size=skeleton.least, notes=tuple(self._notes(skeleton)))
 
     def _skeleton(self, last: Skeleton | None) -> Skeleton:
         goal, policy = self.goal, self.goal.policy
@@ -73,7 +71,7 @@ class _Planner:
             raise conflict.over_budget(goal, skeleton)
         return skeleton
 
-    def _flesh_out(self, bare: list[Basket], fillers: list[Basket]) -> list[Basket] | None:
+    def _flesh_out(self, bare: list[Basket], fillers: list[Basket]) -> Changes | None:
         """The least harmful rows that passed a recount, or None if filler cannot hide what it found."""
         data, goal = self.data, self.goal
         lengths = [len(row & self.sensitive) + len(filler) for row, filler in zip(bare, fillers, strict=True)]
@@ -90,17 +88,18 @@ class _Planner:
                 break
             if recounts > 1:  # a new item may create a rule, so leave a round to undo that
                 repair.restore(lengths, fillers)
-            baskets = repair.rows.baskets()
-            with data.runner.scope():
-                after = applied(data, insertions(data, baskets))
+            changes = insertions(data, repair.rows.baskets())
+            with data.runner.scope() as keep:
+                after = applied(data, changes)
                 if exposed := watched.to_hide(after, goal, repair.rows):
                     self.rules += exposed
                     repair.watch(exposed, binding=True)
                     recounts -= best is not None
                     continue
-                new = repair.watch(watched.created(after, goal, self.before, repair.rows), binding=False)
+                mined = keep(coherent_rules(after, goal.policy))
+                new = repair.watch(watched.created(after, goal, self.before, mined, repair.rows), binding=False)
             if best is None or repair.harmed < least_harm:
-                best, least_harm = baskets, repair.harmed
+                best, least_harm = replace(changes, mined=Mined(self.mined, mined)), repair.harmed
             recounts = recounts - 1 if new else 0
         return best
 

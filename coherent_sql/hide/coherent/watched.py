@@ -12,8 +12,6 @@ from coherent_sql.hide.changes import applied, insertions
 from coherent_sql.hide.coherent.exposure import exposed_rules
 from coherent_sql.hide.coherent.rows import Rows, Rule
 from coherent_sql.hide.goal import Goal, Items, Sides
-from coherent_sql.mine.coherent import complete_lists
-from coherent_sql.mine.search import DEFAULT_SIZE
 
 MIN_COUNT = 2  # of a rule that is wider than its secret, and of a bystander
 MOST_BYSTANDERS = 60_000
@@ -51,18 +49,14 @@ def to_keep(data: Encoded, goal: Goal) -> list[Rule]:
     return [rule._replace(held=True) for rule in dict.fromkeys(rules)]
 
 
-def bystanders(data: Encoded, goal: Goal) -> Table:
-    """(x, y, n_both, n_x, n_y, n_baskets): the coherent rules that are no secret, whose changes are damage."""
-    runner = data.runner
-    with runner.scope() as keep:
-        mined = complete_lists(data, MIN_COUNT, max(DEFAULT_SIZE, goal.policy.max_size or 0))
-        table = runner.table(
-            "hide/coherent/bystanders",
-            mined=runner.union(mined or [runner.query("mine/no_rules")]),
-            secrets=Itemsets.of(data, goal.itemsets),
-            rules=runner.values("rules", {"x": "ints", "y": "ints"}, map(_turned, goal.rules)),
-        )
-        return keep(table)
+def bystanders(data: Encoded, goal: Goal, mined: Table) -> Table:
+    """(x, y, n_both, n_x, n_y, n_baskets): the mined rules that are no secret, whose changes are damage."""
+    return data.runner.table(
+        "hide/coherent/bystanders",
+        mined=mined,
+        secrets=Itemsets.of(data, goal.itemsets),
+        rules=data.runner.values("rules", {"x": "ints", "y": "ints"}, map(_turned, goal.rules)),
+    )
 
 
 def to_spare(data: Encoded, before: Table) -> list[Rule]:
@@ -71,9 +65,9 @@ def to_spare(data: Encoded, before: Table) -> list[Rule]:
     return [rule._replace(held=True) for rule in _rules(weakest)]
 
 
-def created(data: Encoded, goal: Goal, before: Table, inserted: Rows) -> list[Rule]:
+def created(data: Encoded, goal: Goal, before: Table, mined: Table, inserted: Rows) -> list[Rule]:
     """The bystanders that hold only in data that includes the rows, with their counts in the source."""
-    after = bystanders(data, goal)
+    after = bystanders(data, goal, mined)
     new = data.runner.rows("hide/coherent/weakest", rules=after, unless=before, most=MOST_BYSTANDERS)
     return [rule.plus(inserted, -1)._replace(floor=MIN_COUNT) for rule in _rules(new)]
 

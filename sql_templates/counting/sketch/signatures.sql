@@ -1,7 +1,7 @@
 -- The buckets that each basket fills once or more, and those that it may fill twice or more. The sum of
 -- its bits, less their xor and halved, shows the latter, unless four in a bucket have caused a carry.
 -- In: meeting, layout, lines(t, i), buckets. Out: slot (basket and word), once, twice.
-{% from "macros.sql" import where_slice %}
+{% from "macros.sql" import where_baskets %}
 {% set halves = "(total - odd) >> 1" %}
 SELECT slot, once,
     CASE WHEN n = {{ sql.bit_count("odd") }} + 2 * {{ sql.bit_count(halves) }} THEN {{ halves }} ELSE once END AS twice
@@ -13,6 +13,6 @@ FROM (
     SEMI JOIN {{ meeting.within }} AS w ON w.t = l.t
     {% endif %}
     JOIN {{ buckets }} AS b ON b.i = l.i
-    {{ where_slice("l.t", slice) }}
+    {{ where_baskets("l.t", slice, meeting.data.baskets.size) }}
     GROUP BY 1
 ) AS s

@@ -16,10 +16,19 @@ WITH stride AS (
     JOIN {{ others }} AS b ON b.i = a.i AND {{ also }}
     GROUP BY a.kind, a.t, a.length, b.t, b.length
 {% endfor %}
+), cut AS ( -- likeness takes few values, so this spares sorting all the baskets met
+    SELECT kind, t, min(alike) AS alike
+    FROM (
+        SELECT kind, t, alike, sum(count(*)) OVER (PARTITION BY kind, t ORDER BY alike DESC) - count(*) AS nearer
+        FROM met
+        GROUP BY kind, t, alike
+    ) AS m
+    WHERE nearer <= {{ most }}
+    GROUP BY kind, t
 ), ranked AS (
-    SELECT kind, t, other,
-        row_number() OVER (PARTITION BY kind, t ORDER BY alike DESC, abs(other - t), other) AS nearness
-    FROM met
+    SELECT m.kind, m.t, m.other,
+        row_number() OVER (PARTITION BY m.kind, m.t ORDER BY m.alike DESC, abs(m.other - m.t), m.other) AS nearness
+    FROM met AS m JOIN cut AS c ON c.kind = m.kind AND c.t = m.t AND m.alike >= c.alike
 ), nearest AS (
     SELECT kind, t, other, nearness - 1 AS place FROM ranked WHERE nearness <= {{ most + 1 }}
 )

@@ -1,0 +1,2 @@
+-- In: covers, first (a basket that starts a word). Out: id, block, bits, for the baskets before it.
+SELECT id, block, bits FROM {{ covers }} AS c WHERE block < {{ first // sql.word_bits }}

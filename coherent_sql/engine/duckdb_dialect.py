@@ -27,6 +27,7 @@ class DuckDBDialect(Dialect):
         "no_bits": "0::HUGEINT",
         "bit_count": "bit_count({0})::INTEGER",
         "below": "(({0} - 1) & ~{0})",  # the bits under the lowest set bit
+        "shifted": "(({0}) >> ({1}))",
         "xor": "xor({0}, {1})",
         "try_sum": "TRY_CAST(sum({0}) AS BIGINT)",  # NULL if it overflows
         "scramble": "md5_number_lower({0})",  # text to a well-mixed, repeatable number

@@ -31,6 +31,7 @@ class SparkDialect(Dialect):
         "no_bits": "0L",
         "bit_count": "bit_count({0})",
         "below": "(coalesce(try_subtract({0}, 1), 9223372036854775807L) & ~{0})",  # words are signed
+        "shifted": "shiftright({0}, {1})",  # after the word "array", >> may be read as two brackets
         "xor": "({0} ^ {1})",
         "try_sum": "try_sum({0})",
         "scramble": "CAST(conv(substr(md5({0}), 1, 15), 16, 10) AS BIGINT)",

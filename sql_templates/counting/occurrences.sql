@@ -9,7 +9,7 @@ SELECT {{ start }} + skip + place AS t, id AS i
 FROM (
     SELECT *, {{ sql.unnest("CASE WHEN (piece & (piece - 1)) = 0 THEN " ~ sql.list(sql.bit_count("piece - 1")) ~ " ELSE " ~ range(16) | list | literal ~ " END") }} AS place
     FROM (
-        SELECT id, block, skip, {{ sql.cast("(bits >> skip) & 65535", "int") }} AS piece
+        SELECT id, block, skip, {{ sql.cast(sql.shifted("bits", "skip") ~ " & 65535", "int") }} AS piece
         FROM (
             SELECT *, {{ sql.unnest(range(0, sql.word_bits, 16) | list | literal) }} AS skip
             FROM {{ covers }} AS c
@@ -18,4 +18,4 @@ FROM (
     ) AS c
     WHERE piece <> 0
 ) AS c
-WHERE ((piece >> place) & 1) = 1
+WHERE ({{ sql.shifted("piece", "place") }} & 1) = 1

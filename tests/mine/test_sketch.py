@@ -26,8 +26,8 @@ def rng(seed, monkeypatch):
     return rng
 
 
-def case(seed, rng):
-    baskets = oracle.random_baskets(seed, most_items=11, most_baskets=120)
+def case(seed, rng, one_of=("",)):
+    baskets = [b | set(rng.choice(one_of)) for b in oracle.random_baskets(seed, most_items=10, most_baskets=120)]
     repeats = rng.choice([[1], [1] * 9 + [2], [1, 4]])
     lines = [[item for item in sorted(basket) for _ in range(rng.choice(repeats))] for basket in baskets]
     return baskets, open_baskets(lines, strategy="joins")
@@ -51,7 +51,7 @@ def test_classic_rules(seed, rng):
 
 @pytest.mark.parametrize("seed", range(60, 78))
 def test_roots_that_are_absent_or_chosen(seed, rng):
-    baskets, source = case(seed, rng)
+    baskets, source = case(seed, rng, one_of="xy")
     item, every = rng.choice(sorted(oracle.all_items(baskets))), oracle.coherent_rules(baskets)
     assert symmetric(source.mine(negative=True)) == oracle.negative_rules(baskets)
     assert symmetric(source.mine(target=item, max_size=3)) == {r: n for r, n in every.items() if {item} in r}
@@ -77,6 +77,12 @@ def test_a_root_whose_baskets_all_fall_in_one_chunk(period, n):
     baskets = [["a", "b"] if k % period == 0 else ["c", f"d{k % 5}"] for k in range(period * n)]
     (rule,) = open_baskets(baskets, strategy="joins").mine()
     assert (rule.antecedent, rule.consequent, rule.n_both) == (("a",), ("b",), n)
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 5, 8])
+def test_a_bundle_whose_items_all_share_one_bucket(size):
+    baskets = [set("abcdefgh"[:size])] * 2 + [{"z"}] * 1_200
+    assert len(open_baskets(baskets, strategy="joins").mine(max_size=2)) == size * (size - 1) // 2
 
 
 def test_many_items_share_each_bucket_at_full_width():

@@ -7,7 +7,7 @@
 {% set sums %}
 
     {% for shift in range(layout.lane_bits) %}
-        {{ sql.try_sum("(seen >> %d) & %d" % (shift, layout.ones)) }}{{ "," if not loop.last }}
+        {{ sql.try_sum(sql.shifted("seen", shift) ~ " & " ~ layout.ones) }}{{ "," if not loop.last }}
     {% endfor %}
 {% endset %}
 WITH summed AS (
@@ -34,7 +34,7 @@ WITH summed AS (
     SELECT root, grp, bucket, {{ sql.cast("sum(n - part + 1) + max((part - 1) * chunks)", "bigint") }} AS n
     FROM (
         SELECT root, grp, chunks, part, word * {{ layout.word_bits }} + lane * {{ layout.lane_bits }} + shift AS bucket,
-            CASE WHEN overflows THEN n ELSE (total >> (lane * {{ layout.lane_bits }})) & {{ 2 * layout.flag - 1 }} END AS n
+            CASE WHEN overflows THEN n ELSE {{ sql.shifted("total", "lane * " ~ layout.lane_bits) }} & {{ 2 * layout.flag - 1 }} END AS n
         FROM flagged
     ) AS f
     WHERE n >= part

@@ -2,7 +2,7 @@
 -- its bits, less their xor and halved, shows the latter, unless four in a bucket have caused a carry.
 -- In: meeting, layout, lines(t, i), buckets. Out: slot (basket and word), once, twice.
 {% from "macros.sql" import where_baskets %}
-{% set halves = "(total - odd) >> 1" %}
+{% set halves = sql.shifted("total - odd", 1) %}
 SELECT slot, once,
     CASE WHEN n = {{ sql.bit_count("odd") }} + 2 * {{ sql.bit_count(halves) }} THEN {{ halves }} ELSE once END AS twice
 FROM (

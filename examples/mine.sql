@@ -110,7 +110,7 @@ SELECT block * 127 + skip + place AS t, id AS i
 FROM (
     SELECT *, unnest(CASE WHEN (piece & (piece - 1)) = 0 THEN [bit_count(piece - 1)::INTEGER] ELSE [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15] END) AS place
     FROM (
-        SELECT id, block, skip, CAST((bits >> skip) & 65535 AS INTEGER) AS piece
+        SELECT id, block, skip, CAST(((bits) >> (skip)) & 65535 AS INTEGER) AS piece
         FROM (
             SELECT *, unnest([0, 16, 32, 48, 64, 80, 96, 112]) AS skip
             FROM coherent_sql_004_covers AS c
@@ -119,16 +119,33 @@ FROM (
     ) AS c
     WHERE piece <> 0
 ) AS c
-WHERE ((piece >> place) & 1) = 1;
+WHERE (((piece) >> (place)) & 1) = 1;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_008_buckets AS
 -- Deal the items, rarest first, into buckets that get equally many lines. A common item has one to itself.
--- In: meeting, layout. Out: i, grp, n, bucket, and the bucket's word and bit in a signature.
-SELECT i, grp, n, bucket, CAST(((bucket) // (60)) AS INTEGER) AS word,
+-- In: meeting, layout, width(words). Out: i, grp, n, bucket, words, and the bucket's word and bit in a signature.
+SELECT *, CAST(((bucket) // (60)) AS INTEGER) AS word,
     CAST(1 AS BIGINT) << (bucket % 60) AS mask
 FROM (
-    SELECT i, grp, n, CAST(((CAST(sum(n) OVER (PARTITION BY grp ORDER BY n, i ROWS UNBOUNDED PRECEDING) - n AS BIGINT) * 120) // (CAST(sum(n) OVER (PARTITION BY grp) AS BIGINT))) AS INTEGER) AS bucket
-    FROM (SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)) AS u
+    SELECT i, grp, n, CAST(((CAST(sum(n) OVER (PARTITION BY grp ORDER BY n, i ROWS UNBOUNDED PRECEDING) - n AS BIGINT) * w.words * 60) // (CAST(sum(n) OVER (PARTITION BY grp) AS BIGINT))) AS INTEGER) AS bucket, w.words
+    FROM (SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)) AS u CROSS JOIN (
+        -- The work of the first level, from the counts of single items. A sketch gets enough words for a bucket that
+        -- fills by chance to stay well under the need, in baskets as long as a typical line's, which is above the mean.
+        -- In: meeting, layout. Out: the fields of counting.meeting.Density.
+        SELECT r.n_roots * u.n_items AS pairs, CAST(r.n_roots AS DOUBLE) * u.n_items * r.n_blocks AS blocks, r.n AS n_rows,
+            r.n * u.length * b.bias AS meetings, r.share, CAST(greatest(1, least(32, round(2 * u.length * b.bias / r.share / 60))) AS INTEGER) AS words
+        FROM (
+            SELECT count(*) AS n_roots, sum(n) AS n, avg(least(n, n_baskets / 127 + 1)) AS n_blocks,
+                exp(sum(n * ln(need / n)) / sum(n)) AS share
+            FROM coherent_sql_006_roots
+        ) AS r
+        CROSS JOIN (
+            SELECT count(*) AS n_items, sum(n / n_baskets) / count(DISTINCT grp) AS length FROM (SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)) AS u
+        ) AS u
+        CROSS JOIN (
+            SELECT avg(n_rows * n_rows) / nullif(avg(n_rows) * avg(n_rows), 0) AS bias FROM coherent_sql_002_baskets AS b
+        ) AS b
+    ) AS w
 ) AS u;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_009_signatures AS
@@ -136,9 +153,9 @@ CREATE OR REPLACE TEMP TABLE coherent_sql_009_signatures AS
 -- its bits, less their xor and halved, shows the latter, unless four in a bucket have caused a carry.
 -- In: meeting, layout, lines(t, i), buckets. Out: slot (basket and word), once, twice.
 SELECT slot, once,
-    CASE WHEN n = bit_count(odd)::INTEGER + 2 * bit_count((total - odd) >> 1)::INTEGER THEN (total - odd) >> 1 ELSE once END AS twice
+    CASE WHEN n = bit_count(odd)::INTEGER + 2 * bit_count(((total - odd) >> (1)))::INTEGER THEN ((total - odd) >> (1)) ELSE once END AS twice
 FROM (
-    SELECT CAST(l.t AS BIGINT) * 2 + b.word AS slot,
+    SELECT CAST(l.t AS BIGINT) * b.words + b.word AS slot,
         bit_or(b.mask) AS once, bit_xor(b.mask) AS odd, TRY_CAST(sum(b.mask) AS BIGINT) AS total, count(*) AS n
     FROM coherent_sql_007_occurrences AS l
     JOIN coherent_sql_008_buckets AS b ON b.i = l.i
@@ -149,14 +166,18 @@ FROM (
 CREATE OR REPLACE TEMP TABLE coherent_sql_010_tasks AS
 -- Each root with each word that might hold a partner. Its baskets will be summed in chunks, so that the counts
 -- fit their lanes; a bucket that meets the need meets its part of it in some chunk.
--- In: meeting, layout, buckets. Out: id, root, grp, word, own (the buckets of the root's items), chunks, part.
-SELECT row_number() OVER () AS id, r.id AS root, r.grp, b.word,
+-- In: meeting, layout, buckets. Out: id, root, grp, words, word, own (the buckets of the root's items), chunks, part.
+WITH made AS MATERIALIZED (
+SELECT r.id AS root, r.grp, b.words, b.word,
     CAST(0 AS BIGINT) | CASE WHEN own1.word = b.word THEN own1.mask ELSE 0 END AS own,
     CAST((((r.n) // (400)) + 1) AS INTEGER) AS chunks, ((r.need + (((r.n) // (400)) + 1) - 1) // ((((r.n) // (400)) + 1))) AS part
 FROM coherent_sql_006_roots AS r
 LEFT JOIN coherent_sql_008_buckets AS own1 ON own1.i = r.items[1]
-JOIN (SELECT grp, word, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most FROM coherent_sql_008_buckets GROUP BY grp, word) AS b ON b.grp = r.grp
-WHERE b.most >= r.need;
+JOIN (SELECT grp, words, word, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
+    FROM coherent_sql_008_buckets GROUP BY grp, words, word) AS b ON b.grp = r.grp
+WHERE b.most >= r.need
+)
+SELECT row_number() OVER () AS id, * FROM made;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_011_full_buckets AS
 -- The buckets in enough of a root's baskets. A chunk whose lanes might overflow fills every bucket.
@@ -164,23 +185,23 @@ CREATE OR REPLACE TEMP TABLE coherent_sql_011_full_buckets AS
 -- Out: root, bucket, item (NULL if the bucket has several), n (an upper bound).
 WITH summed AS (
     SELECT id, count(*) AS n, [
-        TRY_CAST(sum((seen >> 0) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum((seen >> 1) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum((seen >> 2) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum((seen >> 3) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum((seen >> 4) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum((seen >> 5) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum((seen >> 6) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum((seen >> 7) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum((seen >> 8) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum((seen >> 9) & 1127000493261825) AS BIGINT)
+        TRY_CAST(sum(((seen) >> (0)) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum(((seen) >> (1)) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum(((seen) >> (2)) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum(((seen) >> (3)) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum(((seen) >> (4)) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum(((seen) >> (5)) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum(((seen) >> (6)) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum(((seen) >> (7)) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum(((seen) >> (8)) & 1127000493261825) AS BIGINT),
+        TRY_CAST(sum(((seen) >> (9)) & 1127000493261825) AS BIGINT)
     ] AS sums
     FROM (
         -- A root fills its own buckets, so there it takes a second item.
         SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
         FROM coherent_sql_007_occurrences AS o
         JOIN (SELECT * FROM coherent_sql_010_tasks ) AS k ON k.root = o.i
-        JOIN coherent_sql_009_signatures AS s ON s.slot = CAST(o.t AS BIGINT) * 2 + k.word
+        JOIN coherent_sql_009_signatures AS s ON s.slot = CAST(o.t AS BIGINT) * k.words + k.word
     ) AS s
     GROUP BY id, chunk
 ), flagged AS (
@@ -197,7 +218,7 @@ WITH summed AS (
     SELECT root, grp, bucket, CAST(sum(n - part + 1) + max((part - 1) * chunks) AS BIGINT) AS n
     FROM (
         SELECT root, grp, chunks, part, word * 60 + lane * 10 + shift AS bucket,
-            CASE WHEN overflows THEN n ELSE (total >> (lane * 10)) & 1023 END AS n
+            CASE WHEN overflows THEN n ELSE ((total) >> (lane * 10)) & 1023 END AS n
         FROM flagged
     ) AS f
     WHERE n >= part
@@ -206,7 +227,8 @@ WITH summed AS (
 SELECT f.root, b.bucket, CASE WHEN b.n_items = 1 THEN b.item END AS item, f.n
 FROM filled AS f
 JOIN coherent_sql_006_roots AS r ON r.id = f.root
-JOIN (SELECT grp, bucket, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most FROM coherent_sql_008_buckets GROUP BY grp, bucket) AS b ON b.bucket = f.bucket AND b.grp = f.grp
+JOIN (SELECT grp, words, bucket, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
+    FROM coherent_sql_008_buckets GROUP BY grp, words, bucket) AS b ON b.bucket = f.bucket AND b.grp = f.grp
 WHERE b.most >= r.need;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_012_opened AS
@@ -214,13 +236,13 @@ CREATE OR REPLACE TEMP TABLE coherent_sql_012_opened AS
 -- In: meeting, layout, full, occurrences(t, i = root), lines(t, i), buckets. Out: root, item, n (repeats add to it).
 SELECT f.root, l.i AS item, count(f.root + l.i) AS n
 FROM (
-    SELECT f.root, CAST(o.t AS BIGINT) * 120 + f.bucket AS slot
+    SELECT f.root, CAST(o.t AS BIGINT) * 1920 + f.bucket AS slot
     FROM coherent_sql_007_occurrences AS o JOIN coherent_sql_011_full_buckets AS f ON f.root = o.i AND f.item IS NULL
     
     OFFSET 0
 ) AS f
 JOIN (
-    SELECT l.i, CAST(l.t AS BIGINT) * 120 + b.bucket AS slot
+    SELECT l.i, CAST(l.t AS BIGINT) * 1920 + b.bucket AS slot
     FROM coherent_sql_007_occurrences AS l JOIN coherent_sql_008_buckets AS b ON b.i = l.i
     
     OFFSET 0
@@ -230,7 +252,8 @@ HAVING count(f.root + l.i) >= 2;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_013_first_nodes AS
 -- In: meeting, met(root, item, n). Out: id, root, parent, item, items, n, need, strays.
-SELECT row_number() OVER () AS id, m.root, m.root AS parent, m.item, [m.item] AS items,
+WITH made AS MATERIALIZED (
+SELECT m.root, m.root AS parent, m.item, [m.item] AS items,
     least(m.n, r.n, u.n) AS n, r.need, u.head & ~coalesce(h.bits, 0::HUGEINT) AS strays
 FROM (
     -- In: full, opened. Out: root, item, n (an upper bound).
@@ -241,7 +264,9 @@ FROM (
 JOIN coherent_sql_006_roots AS r ON r.id = m.root
 JOIN coherent_sql_005_items AS u ON u.i = m.item
 LEFT JOIN (SELECT id, bits FROM coherent_sql_004_covers AS c WHERE block = 0) AS h ON h.id = m.root
-WHERE m.n >= r.need AND u.n >= r.need AND NOT array_contains(r.items, m.item);
+WHERE m.n >= r.need AND u.n >= r.need AND NOT array_contains(r.items, m.item)
+)
+SELECT row_number() OVER () AS id, * FROM made;
 
 DROP TABLE IF EXISTS temp.coherent_sql_007_occurrences;
 DROP TABLE IF EXISTS temp.coherent_sql_008_buckets;
@@ -305,14 +330,17 @@ DROP TABLE IF EXISTS temp.coherent_sql_014_qualify;
 CREATE OR REPLACE TEMP TABLE coherent_sql_016_siblings AS
 -- The next level's candidates: a node, plus the last item of a later node with the same parent.
 -- In: growth, nodes[, pairs: the frequent pairs]. Out: id, root, parent, item, items, n (an upper bound), need, strays.
-SELECT row_number() OVER () AS id, root, parent, item, array_append(items, item) AS items, n, need, strays
+WITH made AS MATERIALIZED (
+SELECT root, parent, item, array_append(items, item) AS items, n, need, strays
 FROM (
     SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.strays & b.strays AS strays
     FROM coherent_sql_013_first_nodes AS a
     JOIN coherent_sql_013_first_nodes AS b ON b.parent = a.parent
     WHERE a.item < b.item
         AND CAST(least(a.n, b.n) AS BIGINT) * 2 >= CAST(least(a.n, b.n) + bit_count(a.strays & b.strays)::INTEGER + 1 AS BIGINT) * 1
-) AS c;
+) AS c
+)
+SELECT row_number() OVER () AS id, * FROM made;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_017_hopeful AS
 -- The nodes worth testing as a left side.

@@ -103,3 +103,11 @@ WHERE {{ t }} >= {{ first + slice[0] * run }} AND {{ t }} < {{ first + (slice[0]
 WHERE {{ t }} >= {{ first }}
 {%- endif %}
 {%- endmacro %}
+
+{# A query's rows with an id in front. Numbering them as they are made would keep DuckDB to one thread. #}
+{% macro with_ids() -%}
+WITH made AS {{ sql.whole() }} (
+{{ caller() -}}
+)
+SELECT {{ sql.row_id() }} AS id, * FROM made
+{%- endmacro %}

@@ -21,14 +21,13 @@ def check_size(data: Encoded, needed: int, what: str, advice: str = WAYS_OUT) ->
         raise LimitError(f"The search needs {shown} {what}, over the limit of {allowance(data):,}.\n{advice}")
 
 
-def check_first_level(data: Encoded, roots: Table, occurrences: Table, universe: Table) -> int:
-    """How often roots meet items in baskets; each pair of items meets from both ends."""
+def check_first_level(data: Encoded, roots: Table, occurrences: Table, universe: Table) -> None:
+    """Count how often roots meet items in baskets; each pair of items meets from both ends."""
     longest = data.runner.rows("counting/meetings", data=data, roots=roots, occurrences=occurrences, universe=universe)
     meetings = int(longest[0][2] or 0) if longest else 0
     named = ", ".join(f"{tid} ({length:,} items)" for tid, length, _ in longest)
     advice = f"The longest baskets are {named}. Leave them out with --where, raise --min-count, or raise "
     check_size(data, meetings // 2, "candidates from items that share a basket", advice + "--max-candidates.")
-    return meetings
 
 
 def check_growth(data: Encoded, nodes: Table, parents: Table, levels_left: int | None, family: int) -> int:

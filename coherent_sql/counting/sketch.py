@@ -6,17 +6,14 @@ buckets are opened.
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from coherent_sql.engine.runner import Table
 
 if TYPE_CHECKING:
     from coherent_sql.counting.meeting import Meeting
 
-SCRIPT_WORDS = 2  # suits baskets of up to about forty items
-MOST_WORDS = 32
-LEAST_SHARE = 0.09  # of its baskets that a root must need; with less, too many buckets fill by chance
-HEADROOM = 2  # how many times less than its need an innocent bucket should hold
+LEAST_SHARE = 0.06  # of its baskets that a root must need; with less, too many buckets fill by chance
 GROUP_ROWS = 4  # the sums of one word take the memory of this many plain rows
 
 
@@ -24,18 +21,15 @@ GROUP_ROWS = 4  # the sums of one word take the memory of this many plain rows
 class Layout:
     """A word of a signature is added up in `lane_bits` sums. Each counts `lanes` buckets side by side."""
 
-    words: int
-    lanes: ClassVar[int] = 6
-    lane_bits: ClassVar[int] = 10
-    chunk: ClassVar[int] = 400  # baskets to a sum, on average: a lane has room for 511, and a flag
+    lanes: int = 6
+    lane_bits: int = 10
+    chunk: int = 400  # baskets to a sum, on average: a lane has room for 511, and a flag
+    most_words: int = 32
+    headroom: int = 2  # a bucket that fills by chance should hold this many times less than the need
 
     @property
     def word_bits(self) -> int:
         return self.lanes * self.lane_bits
-
-    @property
-    def buckets(self) -> int:
-        return self.words * self.word_bits
 
     @property
     def flag(self) -> int:
@@ -47,19 +41,18 @@ class Layout:
         return sum(1 << (lane * self.lane_bits) for lane in range(self.lanes))
 
 
-def words(length: float, share: float) -> int:
-    """For baskets of this length, and roots that need this share of theirs."""
-    return max(1, min(MOST_WORDS, round(HEADROOM * length / share / Layout(1).buckets)))
+LAYOUT = Layout()
 
 
-def meet(meeting: "Meeting", lines: Table, occurrences: Table, words: int) -> Table:
+def meet(meeting: "Meeting", lines: Table, occurrences: Table, width: Table) -> Table:
     """(root, item, n), where n is an upper bound. `lines` and `occurrences` may have repeats."""
-    runner, layout = meeting.data.runner, Layout(words)
-    common = {"meeting": meeting, "layout": layout, "lines": lines, "occurrences": occurrences}
-    common["buckets"] = runner.table("counting/sketch/buckets", **common)
+    runner = meeting.data.runner
+    common = {"meeting": meeting, "layout": LAYOUT, "lines": lines, "occurrences": occurrences}
+    common["buckets"] = runner.table("counting/sketch/buckets", width=width, **common)
     signatures = runner.sliced("counting/sketch/signatures", lines.size, **common)
     tasks = runner.table("counting/sketch/tasks", **common)
-    groups = GROUP_ROWS * ((tasks.size or 0) + words * (occurrences.size or 0) // layout.chunk)
+    chunks = 1 + (occurrences.size or 0) // LAYOUT.chunk // (meeting.roots.table.size or 1)
+    groups = GROUP_ROWS * (tasks.size or 0) * chunks
     full = runner.sliced("counting/sketch/full_buckets", groups, tasks=tasks, signatures=signatures, **common)
     rows = max(lines.size or 0, occurrences.size or 0)
     opened = runner.sliced("counting/sketch/opened", rows, full=full, **common)

@@ -59,6 +59,7 @@ class DuckDBDialect(Dialect):
         # Column {1} counts from 0 in the order of the columns {2}, and repeatably by the unique {3} within that.
         "numbered": "SELECT *, row_number() OVER (ORDER BY {2}, {3}) - 1 AS {1} FROM {0}",
         "fence": "OFFSET 0",  # ends a subquery that no filter may enter
+        "whole": "MATERIALIZED",  # marks a WITH query that must be run before its reader
         "fail": "error({0})",
         "records": "SELECT unnest(CAST({0}::JSON AS {1}), max_depth := 2)",
         "records_type": "STRUCT({0})[]",

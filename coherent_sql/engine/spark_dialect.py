@@ -67,6 +67,7 @@ class SparkDialect(Dialect):
             ") USING ({2}, bucket)"
         ),
         "fence": "",
+        "whole": "",
         "fail": "CAST(raise_error({0}) AS STRING)",
         "records": "SELECT inline(from_json({0}, {1}))",
         # Statements of a standalone script. Only a stored table cuts the lineage.

@@ -16,9 +16,7 @@ from coherent_sql.engine.duckdb_backend import DuckDBBackend
 def rng(seed, monkeypatch):
     rng = random.Random(seed)
     lanes, lane_bits, chunk = rng.choice([(1, 2, 1), (2, 2, 1), (2, 3, 3), (1, 5, 12)])
-    for name, value in {"lanes": lanes, "lane_bits": lane_bits, "chunk": chunk}.items():
-        monkeypatch.setattr(sketch.Layout, name, value)
-    monkeypatch.setattr(sketch, "MOST_WORDS", rng.choice([1, 2, 3]))
+    monkeypatch.setattr(sketch, "LAYOUT", sketch.Layout(lanes, lane_bits, chunk, most_words=rng.choice([1, 2, 3])))
     monkeypatch.setattr(sketch, "LEAST_SHARE", 0.001)
     if seed % 3 == 0:
         monkeypatch.setattr(DuckDBBackend, "slice_rows", 400)
@@ -73,7 +71,7 @@ def test_groups(seed, rng):
 @pytest.mark.parametrize(("period", "n"), [(4, 1_200), (42, 16_400)])
 def test_a_root_whose_baskets_all_fall_in_one_chunk(period, n):
     """At full width. The first case overflows a lane, and the second a whole sum."""
-    assert n // sketch.Layout.chunk + 1 == period
+    assert n // sketch.LAYOUT.chunk + 1 == period
     baskets = [["a", "b"] if k % period == 0 else ["c", f"d{k % 5}"] for k in range(period * n)]
     (rule,) = open_baskets(baskets, strategy="joins").mine()
     assert (rule.antecedent, rule.consequent, rule.n_both) == (("a",), ("b",), n)

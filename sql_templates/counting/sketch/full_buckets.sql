@@ -17,7 +17,7 @@ WITH summed AS (
         SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
         FROM {{ occurrences }} AS o
         JOIN (SELECT * FROM {{ tasks }} {{ where_slice("id", slice) }}) AS k ON k.root = o.i
-        JOIN {{ signatures }} AS s ON s.slot = {{ sql.cast("o.t", "bigint") }} * {{ layout.words }} + k.word
+        JOIN {{ signatures }} AS s ON s.slot = {{ sql.cast("o.t", "bigint") }} * k.words + k.word
     ) AS s
     GROUP BY id, chunk
 ), flagged AS (

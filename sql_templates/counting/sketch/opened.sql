@@ -1,7 +1,7 @@
 -- Count the items of each full bucket that has several, in the root's baskets.
 -- In: meeting, layout, full, occurrences(t, i = root), lines(t, i), buckets. Out: root, item, n (repeats add to it).
 {% from "macros.sql" import where_baskets %}
-{% macro slot(t, bucket) %}{{ sql.cast(t, "bigint") }} * {{ layout.buckets }} + {{ bucket }}{% endmacro %}
+{% macro slot(t, bucket) %}{{ sql.cast(t, "bigint") }} * {{ layout.most_words * layout.word_bits }} + {{ bucket }}{% endmacro %}
 {# Naming both sides stops DuckDB from grouping each before the join, which takes twice as long. #}
 {% set n = "count(f.root + l.i)" %}
 SELECT f.root, l.i AS item, {{ n }} AS n

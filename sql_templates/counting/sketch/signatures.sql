@@ -6,7 +6,7 @@
 SELECT slot, once,
     CASE WHEN n = {{ sql.bit_count("odd") }} + 2 * {{ sql.bit_count(halves) }} THEN {{ halves }} ELSE once END AS twice
 FROM (
-    SELECT {{ sql.cast("l.t", "bigint") }} * {{ layout.words }} + b.word AS slot,
+    SELECT {{ sql.cast("l.t", "bigint") }} * b.words + b.word AS slot,
         bit_or(b.mask) AS once, bit_xor(b.mask) AS odd, {{ sql.try_sum("b.mask") }} AS total, count(*) AS n
     FROM {{ lines }} AS l
     {% if meeting.within %}

@@ -285,10 +285,7 @@ FROM (
     -- In: growth, nodes[, containing]. Out: id, root, items, n.
     SELECT c.id, c.root, c.items, c.n
     FROM coherent_sql_013_first_nodes AS c
-    JOIN coherent_sql_006_roots AS r ON r.id = c.root
     WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.strays)::INTEGER + 1 AS BIGINT) * 1
-        -- Sides of one length meet twice.
-        AND c.items[-1] < r.items[-1]
 ) AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
 JOIN (
@@ -296,7 +293,9 @@ JOIN (
     -- In: items. Out: id, items, n, grp, n_baskets.
     SELECT i AS id, [i] AS items, n, grp, n_baskets FROM coherent_sql_005_items AS i
 ) AS x ON x.items[1] = c.items[1]
-WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0;
+WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0
+    -- Sides of one length meet twice. The commoner is the root.
+    AND (x.n < r.n OR x.n = r.n AND c.items[1] < r.items[1]);
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_015_confirm AS
 -- The rules that hold.
@@ -347,7 +346,6 @@ CREATE OR REPLACE TEMP TABLE coherent_sql_017_hopeful AS
 -- In: growth, nodes[, containing]. Out: id, root, items, n.
 SELECT c.id, c.root, c.items, c.n
 FROM coherent_sql_016_siblings AS c
-JOIN coherent_sql_006_roots AS r ON r.id = c.root
 WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.strays)::INTEGER + 1 AS BIGINT) * 1;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_018_distinct_itemsets AS

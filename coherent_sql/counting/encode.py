@@ -65,6 +65,11 @@ class Encoded:
         return Stats(*map(int, self.runner.rows("counting/stats", data=self)[0]))
 
     @property
+    def n_blocks(self) -> int:
+        """The words of a full bitmap. Not available in a script."""
+        return self.stats.n_baskets // self.runner.sql.word_bits + 1
+
+    @property
     def lines(self) -> Table:
         """(t, i), each once."""
         if self.runner.live and self.stats.n_lines == self.stats.n_item_rows:

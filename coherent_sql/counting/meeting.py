@@ -75,8 +75,7 @@ class Meeting:
         """Whether every item can be tried with every root, without even asking what that costs."""
         data = self.data
         pairs = (self.roots.table.size or 0) * (self.universe.size or data.items.size or 0)
-        blocks = data.stats.n_baskets // data.runner.sql.word_bits + 1
-        return pairs * blocks <= min(STEPS_COST, limits.allowance(data))
+        return pairs * data.n_blocks <= min(STEPS_COST, limits.allowance(data))
 
     def _by_bitmaps(self) -> tuple[Table, Accuracy]:
         return self.data.runner.query("counting/meet_by_support", meeting=self), "loose"

@@ -39,6 +39,8 @@ def item_roots(data: Encoded, floor: Floor, items: Table | None = None) -> Roots
 
 def itemset_roots(data: Encoded, floor: Floor, itemsets: Table, size: int) -> Roots:
     """From counted itemsets (id, items, n, grp, n_baskets), all of one size."""
-    table = data.runner.table("counting/roots", itemsets=itemsets, floor=floor)
-    covers = data.runner.store(covers_of(data, table, size))
-    return Roots(table, covers, size, floor)
+    return with_covers(data, floor, data.runner.table("counting/roots", itemsets=itemsets, floor=floor), size)
+
+
+def with_covers(data: Encoded, floor: Floor, table: Table, size: int) -> Roots:
+    return Roots(table, data.runner.store(covers_of(data, table, size)), size, floor)

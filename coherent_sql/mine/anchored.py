@@ -45,19 +45,12 @@ def _test(
     """Count the left side first: with an upper bound on *both*, that rules out most candidates."""
     data, runner, roots = growth.data, growth.data.runner, growth.roots
     with runner.scope() as keep:
-        hopeful = runner.query(
-            "mine/hopeful",
-            nodes=level.nodes,
-            growth=growth,
-            tied=tied and growth.partners != "band",
-            containing=containing,
-        )
+        hopeful = runner.query("mine/hopeful", growth=growth, nodes=level.nodes, containing=containing)
         if left is None:
             hopeful = runner.store(hopeful)
             left = count_itemsets(data, hopeful, level.added)
-        rules = runner.query(
-            "mine/qualify", nodes=hopeful, left=left, roots=roots.table, size=level.added, criterion=criterion
-        )
+        sides = {"nodes": hopeful, "left": left, "roots": roots.table, "size": level.added}
+        rules = runner.query("mine/qualify", criterion=criterion, tied=tied and growth.partners == "any", **sides)
         counts = None
         if level.accuracy != "exact":
             rules = runner.store(rules)

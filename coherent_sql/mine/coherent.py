@@ -8,8 +8,9 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import Growth, frequent_itemsets
 from coherent_sql.counting.itemsets import Itemsets, largest, of_size
 from coherent_sql.counting.meeting import Partners
-from coherent_sql.counting.roots import Floor, item_roots, itemset_roots
+from coherent_sql.counting.roots import Floor, Roots, item_roots, itemset_roots, with_covers
 from coherent_sql.engine.runner import Table
+from coherent_sql.mine import rare
 from coherent_sql.mine.anchored import anchored_rules
 from coherent_sql.mine.found import HALF, Criterion, Found, from_lists
 
@@ -22,20 +23,37 @@ def complete(data: Encoded, min_count: int, max_size: int, containing: Itemsets 
 def complete_lists(data: Encoded, min_count: int, max_size: int, containing: Itemsets | None = None) -> list[Table]:
     floor, criterion = Floor(min_count, majority=True), Criterion.coherent(min_count)
     universe, within = _neighbourhood(data, min_count, containing) if containing else (None, None)
-    roots = [item_roots(data, floor, universe and data.runner.query("mine/mostly_near", universe=universe))]
-    if max_size >= 4:
-        shorter_sides = frequent_itemsets(data, Floor(min_count), max_size // 2, universe)
-        for size in range(2, largest(data, shorter_sides, max_size // 2) + 1):
-            sides = data.runner.query("counting/sides", itemsets=of_size(data, size, shorter_sides, counted=True))
-            roots.append(itemset_roots(data, floor, sides, size))
-    known = {longer.size: longer.table for longer in roots[1:]}
-    rules = []
-    for one_size in roots:
-        # When the sides can only be equally long, either could be the root, so half the partners will do.
-        partners: Partners = "band" if max_size == 2 else "earlier" if max_size == 2 * one_size.size else "any"
-        growth = Growth(data, one_size, max_size, partners, universe, within, HALF)
-        rules += anchored_rules(growth, criterion, once=True, containing=containing, known=known)
+    known = _shorter_sides(data, floor, max_size // 2, universe)
+    rules: list[Table] = []
+
+    def grow(roots: Roots, partners: Partners) -> None:
+        growth = Growth(data, roots, max_size, partners, universe, within, HALF)
+        rules.extend(anchored_rules(growth, criterion, once=True, containing=containing, known=known))
+
+    # When the sides can only be equally long, either could be the root, so half the partners will do.
+    items = universe and data.runner.query("mine/mostly_near", universe=universe)
+    grow(item_roots(data, floor, items), "band" if max_size == 2 else "any")
+    for size, sides in known.items():
+        if max_size == 4 and rare.worthwhile(data, sides, min_count):
+            among_rare, common = rare.split_off(data, floor, sides, containing)
+            rules.append(among_rare)
+            grow(common, "any")
+        else:
+            grow(with_covers(data, floor, sides, size), "earlier" if max_size == 2 * size else "any")
     return rules
+
+
+def _shorter_sides(data: Encoded, floor: Floor, longest: int, universe: Table | None) -> dict[int, Table]:
+    """By size from two items, the roots table of all that is in enough baskets."""
+    if longest < 2:
+        return {}
+    runner = data.runner
+    frequent = runner.store(frequent_itemsets(data, Floor(floor.count), longest, universe))
+    sides = {
+        size: runner.query("counting/sides", itemsets=of_size(data, size, frequent, counted=True))
+        for size in range(2, largest(data, frequent, longest) + 1)
+    }
+    return {size: runner.table("counting/roots", itemsets=query, floor=floor) for size, query in sides.items()}
 
 
 def _neighbourhood(data: Encoded, min_count: int, itemsets: Itemsets) -> tuple[Table, Table]:

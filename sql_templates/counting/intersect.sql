@@ -1,7 +1,7 @@
 -- The baskets of each candidate: those of its base that also hold each of its extra items.
 -- In: candidates(id, ...), base_covers, data.covers. Out: id, block, bits.
 {# One dense key lets DuckDB index an array instead of hashing, and stops it from pairing whole blocks. #}
-{% set n_blocks = data.stats.n_baskets // sql.word_bits + 1 if data.runner.live else 2147483648 %}
+{% set n_blocks = data.n_blocks if data.runner.live else 2147483648 %}
 {% macro slot(block, item) %}{{ sql.cast(item, "bigint") }} * {{ n_blocks }} + {{ block }}{% endmacro %}
 {% set bits %}b.bits{% for extra in extras %} & e{{ loop.index }}.bits{% endfor %}{% endset %}
 {% if not to_count %}

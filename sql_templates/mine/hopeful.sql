@@ -4,12 +4,10 @@
 {% from "counting/promising.sql" import promising %}
 SELECT c.id, c.root, c.items, c.n
 FROM {{ nodes }} AS c
+{% if containing %}
 JOIN {{ growth.roots.table }} AS r ON r.id = c.root
-WHERE {{ promising(growth, "c.strays", "c.n") }}
-{% if tied %}
-    -- Sides of one length meet twice.
-    AND {{ sql.at("c.items", -1) }} < {{ sql.at("r.items", -1) }}
 {% endif %}
+WHERE {{ promising(growth, "c.strays", "c.n") }}
 {% if containing %}
     AND {{ contains_any(together("r.items", "c.items"), containing) }}
 {% endif %}

@@ -8,3 +8,7 @@ JOIN {{ roots }} AS r ON r.id = c.root
 JOIN {{ left }} AS x ON {% for place in range(1, size + 1) %}{{ sql.at("x.items", place) }} = {{ sql.at("c.items", place) }}{{ " AND " if not loop.last }}{% endfor %}
 
 WHERE {{ holds(criterion, "least(c.n, x.n)", "x.n", "r.n", "r.n_baskets") }}
+{% if tied %}
+    -- Sides of one length meet twice. The commoner is the root.
+    AND (x.n < r.n OR x.n = r.n AND {{ sql.at("c.items", 1) }} < {{ sql.at("r.items", 1) }})
+{% endif %}

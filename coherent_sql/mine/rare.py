@@ -1,0 +1,43 @@
+"""Rules between two rare pairs, of which sparse data has too many to grow each as a root.
+
+Such a rule rests on two baskets or more, and both its pairs are in those. So each pair is filed under every two
+of its few baskets, and only pairs that are filed together are compared.
+"""
+
+from coherent_sql.counting import limits
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.itemsets import Itemsets
+from coherent_sql.counting.roots import Floor, Roots
+from coherent_sql.engine.runner import Table
+from coherent_sql.mine.found import Criterion
+
+RARE = 8  # baskets; a pair in n of them is filed n (n - 1) / 2 times
+BLOCKS_PER_MEETING = 8  # a pair's rarer item fills about one block in this many
+
+
+def worthwhile(data: Encoded, pairs: Table, min_count: int) -> bool:
+    """Whether to list the pairs of every basket, rather than intersect the bitmaps of every pair."""
+    if min_count < 2 or data.tuning.strategy == "bitmaps":
+        return False
+    if not data.runner.live or data.tuning.strategy == "joins":
+        return True
+    return (pairs.size or 0) * data.n_blocks > BLOCKS_PER_MEETING * data.stats.n_pairs
+
+
+def split_off(data: Encoded, floor: Floor, pairs: Table, containing: Itemsets | None) -> tuple[Table, Roots]:
+    """The rules among the rare ones of `pairs`, which is a table of roots; and the other pairs, still to be grown."""
+    runner = data.runner
+    with runner.scope() as keep:
+        lines = runner.store(data.lines)
+        meetings = data.stats.n_pairs if runner.live else None
+        held = runner.sliced("mine/rare/held", meetings, lines=lines, pairs=pairs, n_baskets=data.baskets.size)
+        filed = runner.table("mine/rare/filed", held=held, pairs=pairs, rare=RARE)
+        if runner.live:
+            limits.check_size(data, runner.rows("mine/rare/comparisons", filed=filed)[0][0], "candidates of four items")
+        criterion = Criterion.coherent(floor.count)
+        rules = runner.query("mine/rare/rules", filed=filed, pairs=pairs, criterion=criterion)
+        rules = keep(runner.table("mine/containing", rules=rules, containing=containing))
+        common = keep(runner.table("mine/rare/common", pairs=pairs, rare=RARE))
+        rows = runner.query("mine/rare/held_by", held=held, pairs=common)
+        covers = keep(runner.sliced("counting/covers", held.size, rows=rows, n_baskets=data.baskets.size, first=0))
+    return rules, Roots(common, covers, 2, floor)

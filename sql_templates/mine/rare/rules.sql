@@ -1,0 +1,13 @@
+-- Two pairs that share k baskets are filed together k (k - 1) / 2 times.
+-- In: filed, pairs. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
+{% from "macros.sql" import holds %}
+SELECT x.items AS x, y.items AS y, m.n_both, x.n AS n_x, y.n AS n_y, x.grp, x.n_baskets
+FROM (
+    SELECT f.id AS x_id, g.id AS y_id, {{ sql.cast("round(sqrt(2 * count(f.id + g.id)) + 0.5)", "bigint") }} AS n_both
+    FROM {{ filed }} AS f JOIN {{ filed }} AS g ON g.t = f.t AND g.other = f.other
+    WHERE f.b < g.b AND f.a <> g.a AND f.b <> g.a
+    GROUP BY f.id, g.id
+) AS m
+JOIN {{ pairs }} AS x ON x.id = m.x_id
+JOIN {{ pairs }} AS y ON y.id = m.y_id
+WHERE {{ holds(criterion, "m.n_both", "x.n", "y.n", "x.n_baskets") }}

@@ -29,8 +29,7 @@ def split_off(data: Encoded, floor: Floor, pairs: Table, containing: Itemsets | 
     runner = data.runner
     with runner.scope() as keep:
         lines = runner.store(data.lines)
-        meetings = data.stats.n_pairs if runner.live else None
-        held = runner.sliced("mine/rare/held", meetings, lines=lines, pairs=pairs, n_baskets=data.baskets.size)
+        held = runner.sliced("mine/rare/held", lines.size, lines=lines, pairs=pairs, n_baskets=data.baskets.size)
         filed = runner.table("mine/rare/filed", held=held, pairs=pairs, rare=RARE)
         if runner.live:
             limits.check_size(data, runner.rows("mine/rare/comparisons", filed=filed)[0][0], "candidates of four items")

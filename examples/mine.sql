@@ -12,14 +12,14 @@ WITH stored AS (
     FROM (
         -- The lines of a long table.
         -- In: table, key, item, by, where. Out: tid, item[, grp].
-        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
+        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND (CAST("tid" AS VARCHAR) COLLATE "binary")[-1] BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
     ) AS source
     WHERE tid IS NOT NULL
     GROUP BY item
 ), cleaned AS (
     SELECT item, grp, n_rows, CASE WHEN name IS NOT NULL THEN name END AS clean
-    FROM (SELECT *, nfc_normalize(CASE WHEN (CAST(item AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST(item AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST(item AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST(item AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END) AS name FROM stored) AS stored
+    FROM (SELECT *, nfc_normalize(CASE WHEN (CAST(item AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND (CAST(item AS VARCHAR) COLLATE "binary")[-1] BETWEEN '!' AND '~' THEN (CAST(item AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST(item AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END) AS name FROM stored) AS stored
 ), merged AS (
     SELECT grp, min(clean) AS name, CAST(sum(n_rows) AS BIGINT) AS n_rows, array_agg(item) AS spellings
     FROM cleaned
@@ -37,7 +37,7 @@ WITH sized AS (
     FROM (
         -- The lines of a long table.
         -- In: table, key, item, by, where. Out: tid, item[, grp].
-        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
+        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND (CAST("tid" AS VARCHAR) COLLATE "binary")[-1] BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
     ) AS source
     WHERE tid IS NOT NULL
@@ -55,7 +55,7 @@ FROM (
     FROM (
         -- The lines of a long table.
         -- In: table, key, item, by, where. Out: tid, item[, grp].
-        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND right((CAST("tid" AS VARCHAR) COLLATE "binary"), 1) BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
+        SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND (CAST("tid" AS VARCHAR) COLLATE "binary")[-1] BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
     ) AS s JOIN coherent_sql_002_baskets AS b ON b.tid = s.tid
     OFFSET 0

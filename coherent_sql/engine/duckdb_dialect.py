@@ -35,7 +35,7 @@ class DuckDBDialect(Dialect):
         "exact_text": '(CAST({0} AS VARCHAR) COLLATE "binary")',  # sheds ENUM labels and NOCASE
         # One-argument trim takes every Unicode space. Most text is visible ASCII at both ends, and skips it.
         "trimmed": (
-            "CASE WHEN {0} BETWEEN '!' AND '~' AND right({0}, 1) BETWEEN '!' AND '~' THEN {0} "
+            "CASE WHEN {0} BETWEEN '!' AND '~' AND {0}[-1] BETWEEN '!' AND '~' THEN {0} "
             "ELSE nullif(trim(trim(trim({0}), e' \\t\\r\\n')), '') END"
         ),
         "compose": "nfc_normalize({0})",

@@ -10,6 +10,7 @@ from helpers import cells, directed, lines_of, symmetric
 
 from coherent_sql import open_baskets
 from coherent_sql.engine.duckdb_backend import DuckDBBackend
+from coherent_sql.mine import rare
 
 STRATEGIES = ["joins", "bitmaps"]
 
@@ -158,3 +159,13 @@ def test_slices_of_a_large_join_and_repeated_rows(seed, monkeypatch):
     for max_size in (2, 3):
         assert symmetric(source.mine(max_size=max_size)) == oracle.coherent_rules(baskets, max_size)
     assert directed(source.classic_rules(min_count=3, min_confidence=0.5)) == oracle.classic_rules(baskets, 3, "0.5")
+
+
+@pytest.mark.parametrize("seed", range(900, 920))
+def test_four_items_where_pairs_are_rare_and_common(seed, monkeypatch):
+    baskets, rng = oracle.random_baskets(seed, most_items=9), random.Random(seed)
+    monkeypatch.setattr(rare, "RARE", rng.choice([2, 4, 8, 30]))
+    min_count, wanted = rng.choice([2, 2, 3]), rng.choice([[], [some_items(rng, baskets)]])
+    found = open_baskets(baskets, strategy="joins").mine(max_size=4, min_count=min_count, containing=wanted)
+    every = oracle.coherent_rules(baskets, 4, min_count)
+    assert symmetric(found) == {r: n for r, n in every.items() if all(set().union(*r) >= set(w) for w in wanted)}

@@ -36,3 +36,9 @@ def test_the_limit_can_be_moved():
     with pytest.raises(LimitError, match="--max-candidates"):
         open_baskets(twins, max_candidates=1).mine(max_size=2)
     assert len(open_baskets(twins).mine(max_size=2)) == 500 * 499 // 2
+
+
+def test_two_baskets_that_share_many_common_items_are_refused_at_four_items():
+    shared = [f"x{k}" for k in range(160)]
+    with pytest.raises(LimitError, match=r"80,892,840 candidates of four items"):
+        open_baskets([shared, shared, *([item] for item in shared * 5)], strategy="joins").mine(max_size=4)

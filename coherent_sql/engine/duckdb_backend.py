@@ -89,6 +89,7 @@ class DuckDBBackend:
                 "temp_directory": self.folder,
                 "autoinstall_known_extensions": False,
                 "python_enable_replacements": False,
+                "async_threads": 0,  # they are for remote files, and cost every call some milliseconds
             }
         )
         # The connection is not closed on collection: a relation handed to the caller may outlive us.

@@ -4,6 +4,7 @@ import gc
 import logging
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 
 import duckdb
@@ -129,3 +130,16 @@ def test_mining_imports_no_heavy_library(bakery):
     code = f"import sys, coherent_sql; coherent_sql.open_baskets({str(bakery)!r}).mine()[0]; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert not {"pyspark", "highspy", "numpy", "pandas", "pyarrow"} & set(modules)
+
+
+def test_a_dropped_result_frees_its_database_at_once_but_not_under_a_relation(bakery, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    gc.disable()
+    try:
+        relation = open_baskets(bakery, strategy="joins").mine().to_relation()
+        assert len(relation.fetchall()) == 15
+        assert len(list(tmp_path.glob("coherent-sql-*"))) == 1
+        del relation
+        assert not list(tmp_path.glob("coherent-sql-*"))
+    finally:
+        gc.enable()

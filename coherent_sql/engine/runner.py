@@ -73,7 +73,12 @@ class Runner(Generic[B_co]):
         return self.backend.depth is None
 
     def render(self, step: str, /, **params: object) -> str:
-        return _templates(self.sql).get_template(f"{step}.sql").render(params).strip()
+        template = _templates(self.sql).get_template(f"{step}.sql")
+        # Macros leave reference cycles behind. Emptying what those share lets a dropped result go at once.
+        shared = {**template.globals, **params}
+        text = "".join(template.root_render_func(template.new_context(shared, shared=True)))
+        shared.clear()
+        return text.strip()
 
     def query(self, step: str, /, **params: object) -> Table:
         """The step as a subquery, run by whichever step reads it."""

@@ -97,6 +97,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", metavar="FOLDER")
     parser.add_argument("--only", nargs="+", default=["long-tailed", "retail", "T10I4D100K"], metavar="NAME")
+    parser.add_argument("--jobs", nargs="+", choices=["classic", "mine"], default=["classic", "mine"])
     parser.add_argument("--repeats", type=int, default=2)
     parser.add_argument("--timeout", type=int, default=90)
     arguments = parser.parse_args()
@@ -105,10 +106,11 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         every = inputs.from_folder(arguments.data, folder) if arguments.data else inputs.generated(folder)
         chosen = [(data, spark.read.parquet(data.path)) for data in every if data.name in arguments.only]
-        for data, lines in chosen:
+        for data, lines in chosen if "classic" in arguments.jobs else []:
             theirs = lambda d=data, f=lines: fitted(f, d.min_count, d.confidence)[0].associationRules.count()  # noqa: E731
             compare(spark, "`classic rules`", data, [lambda d=data, f=lines: our_classic(f, d), theirs], arguments)
-        for data, lines in chosen:  # last, because a stopped FPGrowth may keep a core busy
+        # Last, because a stopped FPGrowth may keep a core busy.
+        for data, lines in chosen if "mine" in arguments.jobs else []:
             calls = [lambda f=lines: len(open_baskets(f).mine()), lambda f=lines: their_coherent(f)]
             compare(spark, "`mine`", data, calls, arguments)
 

@@ -1,4 +1,4 @@
-"""Time commands against the least that DuckDB itself could take, and every option through every interface.
+"""Time commands against the least that DuckDB itself could take, and each search through every interface.
 
 python benchmarks/overheads.py [--data FOLDER]
 """

@@ -12,8 +12,9 @@ from coherent_sql.hide.changes import applied, insertions
 from coherent_sql.hide.coherent.exposure import exposed_rules
 from coherent_sql.hide.coherent.rows import Rows, Rule
 from coherent_sql.hide.goal import Goal, Items, Sides
+from coherent_sql.mine.search import DEFAULT_MIN_COUNT
 
-MIN_COUNT = 2  # of a rule that is wider than its secret, and of a bystander
+MIN_COUNT = 2  # of a rule that is wider than its secret
 MOST_BYSTANDERS = 60_000
 
 
@@ -69,7 +70,7 @@ def created(data: Encoded, goal: Goal, before: Table, mined: Table, inserted: Ro
     """The bystanders that hold only in data that includes the rows, with their counts in the source."""
     after = bystanders(data, goal, mined)
     new = data.runner.rows("hide/coherent/weakest", rules=after, unless=before, most=MOST_BYSTANDERS)
-    return [rule.plus(inserted, -1)._replace(floor=MIN_COUNT) for rule in _rules(new)]
+    return [rule.plus(inserted, -1)._replace(floor=DEFAULT_MIN_COUNT) for rule in _rules(new)]
 
 
 def _exposed(data: Encoded, goal: Goal) -> list[Rule]:

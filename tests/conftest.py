@@ -8,6 +8,14 @@ from coherent_sql.cli.app import run
 ROOT = Path(__file__).parent.parent
 
 
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path_factory, monkeypatch):
+    """Default ledgers go to a folder of the test's own, never to the user's."""
+    folder = tmp_path_factory.mktemp("state")
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
+    return folder
+
+
 @pytest.fixture
 def shared():
     """The folder of public data beside the checkout. Tests that need it skip in a plain clone."""

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from coherent_sql.api.hiding import Hiding
 from coherent_sql.api.options import SourceOptions, settings
 from coherent_sql.api.results import Itemsets, Rules
 from coherent_sql.api.searches import Searches
@@ -18,9 +19,6 @@ from coherent_sql.syntax import ItemsetLike
 # Mining does not pay for importing the rest: the methods below import their parts when called.
 if TYPE_CHECKING:
     from coherent_sql.api.inspect import Explanation, Info
-    from coherent_sql.api.plan import Plan
-    from coherent_sql.api.verifying import Verdict
-    from coherent_sql.policy import Family, Policy, PolicyOptions
 
 
 def open_baskets(source: object, **options: Unpack[SourceOptions]) -> "Baskets":
@@ -31,7 +29,7 @@ def open_baskets(source: object, **options: Unpack[SourceOptions]) -> "Baskets":
     return Baskets(source, **options)
 
 
-class Baskets(Searches[Rules, Itemsets]):
+class Baskets(Searches[Rules, Itemsets], Hiding):
     def __init__(self, source: object, **options: Unpack[SourceOptions]) -> None:
         self._source = list(source) if isinstance(source, Iterator) else source
         self._settings = settings(**options)
@@ -62,34 +60,6 @@ class Baskets(Searches[Rules, Itemsets]):
         with self._open() as space:
             return explain(space, itemsets)
 
-    def hide(self, policy: "Policy | PathLike | None" = None, **options: Unpack["PolicyOptions"]) -> "Plan":
-        """Plan to hide coherent rules by inserting baskets. `options` add to the policy."""
-        return self._hide("coherent", policy, options)
-
-    def classic_hide(self, policy: "Policy | PathLike | None" = None, **options: Unpack["PolicyOptions"]) -> "Plan":
-        """Plan to hide classic rules, itemsets or items by editing baskets."""
-        return self._hide("classic", policy, options)
-
-    def verify(
-        self,
-        policy: "Policy | PathLike | None" = None,
-        *,
-        original: "Baskets | None" = None,
-        **options: Unpack["PolicyOptions"],
-    ) -> "Verdict":
-        """Recount these baskets as a release. With the `original`, also audit what changed."""
-        return self._verify("coherent", policy, options, original)
-
-    def classic_verify(
-        self,
-        policy: "Policy | PathLike | None" = None,
-        *,
-        original: "Baskets | None" = None,
-        **options: Unpack["PolicyOptions"],
-    ) -> "Verdict":
-        """`verify`, for classic secrets."""
-        return self._verify("classic", policy, options, original)
-
     def _rules(self, search: RuleSearch, by: str | None) -> Rules:
         with self._open(keep=True, by=by) as space:
             return Rules(space, *space.encode(), search)
@@ -98,27 +68,8 @@ class Baskets(Searches[Rules, Itemsets]):
         with self._open(keep=True, by=by) as space:
             return Itemsets(space, *space.encode(), search)
 
-    def _hide(self, family: "Family", policy: "Policy | PathLike | None", options: "PolicyOptions") -> "Plan":
-        from coherent_sql.api.plan import Plan
-        from coherent_sql.api.terms import Terms
-
-        terms = Terms.of(family, policy, options)
-        with self._open(keep=True) as space:
-            return Plan(space, terms)
-
-    def _verify(
-        self,
-        family: "Family",
-        policy: "Policy | PathLike | None",
-        options: "PolicyOptions",
-        original: "Baskets | None",
-    ) -> "Verdict":
-        from coherent_sql.api.terms import Terms
-        from coherent_sql.api.verifying import verify
-
-        terms = Terms.of(family, policy, options)
-        with self._open() as space:
-            return verify(space, terms, space.beside(original._source, original._settings) if original else None)
-
-    def _open(self, *, keep: bool = False, by: str | None = None) -> AbstractContextManager[Workspace]:
-        return workspace(self._source, replace(self._settings, read=replace(self._settings.read, by=by)), keep=keep)
+    def _open(
+        self, *, keep: bool = False, by: str | None = None, carry: tuple[str, ...] = ()
+    ) -> AbstractContextManager[Workspace]:
+        read = replace(self._settings.read, by=by, carry=carry)
+        return workspace(self._source, replace(self._settings, read=read), keep=keep)

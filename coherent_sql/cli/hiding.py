@@ -11,16 +11,8 @@ from coherent_sql.api.baskets import Baskets
 from coherent_sql.cli import console
 from coherent_sql.cli.audit_text import audit_text, verdict_text
 from coherent_sql.cli.groups import Group
-from coherent_sql.cli.options import (
-    ClassicSecretsGroup,
-    Force,
-    SecretsGroup,
-    Source,
-    SourceGroup,
-    SummaryFormat,
-    switch,
-    text,
-)
+from coherent_sql.cli.options import Force, Source, SourceGroup, SummaryFormat, switch, text
+from coherent_sql.cli.secret_options import ClassicSecretsGroup, SecretsGroup
 from coherent_sql.errors import OptionError
 from coherent_sql.policy import Method
 from coherent_sql.report.files import RELEASE_SUFFIXES, REPORT_SUFFIXES, check_output

@@ -11,17 +11,8 @@ from coherent_sql.api.results import Itemsets, Rules, check_result_path, source_
 from coherent_sql.api.rows import Itemset, Rule
 from coherent_sql.cli import console
 from coherent_sql.cli.groups import Group
-from coherent_sql.cli.options import (
-    CoherentGroup,
-    ConfidenceGroup,
-    Force,
-    ItemsetsGroup,
-    RulesGroup,
-    Source,
-    SourceGroup,
-    SupportGroup,
-    text,
-)
+from coherent_sql.cli.options import Force, Source, SourceGroup, text
+from coherent_sql.cli.search_options import CoherentGroup, ConfidenceGroup, ItemsetsGroup, RulesGroup, SupportGroup
 from coherent_sql.errors import LimitError
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.files import check_output

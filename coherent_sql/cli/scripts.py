@@ -7,18 +7,9 @@ from typer import Option
 from coherent_sql.api.options import Engine
 from coherent_sql.api.scripts import DEFAULT_DEPTH, Script, sql_script
 from coherent_sql.cli.console import raw_result
-from coherent_sql.cli.options import (
-    ClassicSecretsGroup,
-    CoherentGroup,
-    ConfidenceGroup,
-    ItemsetOption,
-    ItemsetsGroup,
-    RulesGroup,
-    SecretsGroup,
-    SupportGroup,
-    TableGroup,
-    text,
-)
+from coherent_sql.cli.options import ItemsetOption, TableGroup, text
+from coherent_sql.cli.search_options import CoherentGroup, ConfidenceGroup, ItemsetsGroup, RulesGroup, SupportGroup
+from coherent_sql.cli.secret_options import ClassicSecretsGroup, SecretsGroup
 
 
 class ScriptGroup(TableGroup):

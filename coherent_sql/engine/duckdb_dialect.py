@@ -31,6 +31,9 @@ class DuckDBDialect(Dialect):
         "xor": "xor({0}, {1})",
         "try_sum": "TRY_CAST(sum({0}) AS BIGINT)",  # NULL if it overflows
         "scramble": "md5_number_lower({0})",  # text to a well-mixed, repeatable number
+        "luck": "(hash(hash({all})) >> 1)::BIGINT",  # values to a well-mixed number of 0 or more, cheaply
+        # Times
+        "plus_seconds": "({0} + to_seconds({1}))",
         # Text
         "exact_text": '(CAST({0} AS VARCHAR) COLLATE "binary")',  # sheds ENUM labels and NOCASE
         # One-argument trim takes every Unicode space. Most text is visible ASCII at both ends, and skips it.

@@ -35,6 +35,9 @@ class SparkDialect(Dialect):
         "xor": "({0} ^ {1})",
         "try_sum": "try_sum({0})",
         "scramble": "CAST(conv(substr(md5({0}), 1, 15), 16, 10) AS BIGINT)",
+        "luck": "shiftrightunsigned(xxhash64({all}), 1)",
+        # Times
+        "plus_seconds": "timestampadd(SECOND, {1}, {0})",
         # Text
         "exact_text": "(CAST({0} AS STRING) COLLATE UTF8_BINARY)",
         "trimmed": r"nullif(regexp_replace({0}, '^[\\p{{Zs}}\\t\\r\\n]+|[\\p{{Zs}}\\t\\r\\n]+\\z', ''), '')",

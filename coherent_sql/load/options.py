@@ -28,6 +28,7 @@ class ReadOptions:
     names: str | None = None  # a column, or a lookup, that labels the items
     roll_up: str | None = None  # a column, or a lookup, whose values replace the items
     by: str | None = None  # a column whose values are mined apart
+    carry: tuple[str, ...] = ()  # further columns to read beside tid and item
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,51 @@
+"""The options that say what to mine. Names match the API's keyword arguments."""
+
+from typing import Annotated
+
+from typer import Option
+
+from coherent_sql.api.searches import Search
+from coherent_sql.cli.groups import Group
+from coherent_sql.cli.options import switch, text
+from coherent_sql.mine.search import DEFAULT_MIN_COUNT, Measure
+
+
+class SupportGroup(Group):
+    min_support: Annotated[str | None, text("FRACTION", "The least share of baskets, e.g. 0.01.")] = None
+    min_count: Annotated[int | None, text("N", "The fewest baskets, in place of --min-support.")] = None
+
+
+class ConfidenceGroup(SupportGroup):
+    min_confidence: Annotated[str | None, text("FRACTION", "The least confidence, e.g. 0.5.")] = None
+
+
+class ScopeGroup(Group):
+    max_size: Annotated[
+        int | None, text("N", "The most items, both sides together; 3 for a plain `mine`, else no limit.")
+    ] = None
+    containing: Annotated[
+        list[str] | None,
+        text("ITEM[,ITEM]", "Only what contains these items. Repeat for alternatives.", "--with"),
+    ] = None
+    top: Annotated[int | None, text("N", "Keep only the first N (of each group, with --by).")] = None
+    by: Annotated[str | None, text("COLUMN", "Mine each value of this column apart, with its own N.")] = None
+
+
+class ItemsetsGroup(ScopeGroup):
+    closed: Annotated[bool, switch("--closed", "Only itemsets with no superset of the same count.")] = False
+    maximal: Annotated[bool, switch("--maximal", "Only itemsets with no frequent superset.")] = False
+
+
+class RulesGroup(ScopeGroup):
+    target: Annotated[str | None, text("ITEM[,ITEM]", "Only rules with this consequent, of any size.")] = None
+    minimal: Annotated[bool, switch("--minimal", "Drop rules that a shorter rule already states.")] = False
+    sort: Annotated[Measure | None, Option(help="The measure to order by; scd or confidence by default.")] = None
+    p_values: Annotated[bool, switch("--p-values", "Add the one-sided Fisher p-value.")] = False
+    significant: Annotated[float | None, text("ALPHA", "Only rules significant in the whole search space.")] = None
+
+
+class CoherentGroup(Group):
+    search: Annotated[Search, Option(help="Every rule, or the paper's Algorithm 1.")] = "complete"
+    min_count: Annotated[int, Option(metavar="N", help="The fewest baskets a rule rests on.")] = DEFAULT_MIN_COUNT
+    negative: Annotated[bool, switch("--negative", "Mine rules X <=> not Y instead.")] = False
+    near: Annotated[int | None, text("N", "List the N pairs that miss coherence most narrowly instead.")] = None

@@ -9,16 +9,16 @@ from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import UnknownItemError
 from coherent_sql.syntax import Names
 
+NEAR_NAMES = 3
+
 
 def item_ids(data: Encoded, names: Iterable[str], place: str = "the data") -> dict[str, int]:
     """Each name's id. An unknown name is an error, never an empty answer."""
     wanted = list(dict.fromkeys(names))
     found = _known_ids(data, wanted)
-    for name in wanted:
-        if name not in found:
-            raise unknown_item(
-                name, [row[0] for row in data.runner.rows("counting/all_names", names=data.items)], place
-            )
+    if unknown := [name for name in wanted if name not in found]:
+        known = [name for (name,) in data.runner.rows("counting/all_names", names=data.names)]
+        raise unknown_items(unknown, known, place)
     return found
 
 
@@ -35,11 +35,27 @@ def count_by_name(data: Encoded, itemsets: Sequence[Names]) -> dict[Names, int]:
     return {names: counts[known[names]] if names in known else 0 for names in itemsets}
 
 
+def unknown_items(names: Sequence[str], known: Sequence[str], place: str) -> UnknownItemError:
+    """The error for names that `place` lacks. It lists each with the known names that are nearest to it."""
+    by_case: dict[str, list[str]] = {}
+    for other in known:
+        by_case.setdefault(other.casefold(), []).append(other)
+
+    def nearest(name: str) -> str:
+        keys = difflib.get_close_matches(name.casefold(), by_case, n=NEAR_NAMES)
+        return " or ".join([repr(other) for key in keys for other in by_case[key]][:NEAR_NAMES])
+
+    hints = {name: nearest(name) for name in names}
+    if len(hints) == 1:
+        ((name, near),) = hints.items()
+        hint = f"Did you mean {near}?" if near else "`info` lists the commonest items."
+        return UnknownItemError(f"The item {name!r} is not in {place}. {hint}")
+    listed = "; ".join(f"{name!r} (did you mean {near}?)" if near else repr(name) for name, near in hints.items())
+    return UnknownItemError(f"{len(hints)} items are not in {place}: {listed}.")
+
+
 def unknown_item(name: str, known: Sequence[str], place: str) -> UnknownItemError:
-    by_case = {other.casefold(): other for other in known}
-    near = difflib.get_close_matches(name.casefold(), by_case, n=1)
-    hint = f" Did you mean {by_case[near[0]]!r}?" if near else " `info` lists the commonest items."
-    return UnknownItemError(f"The item {name!r} is not in {place}.{hint}")
+    return unknown_items([name], known, place)
 
 
 def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]]) -> Itemsets:

@@ -1,0 +1,1 @@
+"""From rules to a decision: their money, their families, their counts elsewhere, and recommendations."""

@@ -23,9 +23,9 @@ SECRETS = {
 }
 SETTINGS: dict[str, dict[str, Any]] = {
     "--method paper": {"method": "paper"},
-    "--fewest-rows": {"fewest_rows": True},
-    "--margin 0": {"margin": 0},
-    "default": {},
+    "--fewest-rows": {"method": "optimal", "fewest_rows": True},
+    "--margin 0": {"method": "optimal", "margin": 0},
+    "default": {"method": "optimal"},
 }
 
 
@@ -66,7 +66,7 @@ def fifty_itemsets(shared: Path) -> None:
             return time.perf_counter() - start
 
     before, start = mining(), time.perf_counter()
-    with tempfile.TemporaryDirectory() as folder, baskets.hide(itemsets=itemsets, seed=SEED) as plan:
+    with tempfile.TemporaryDirectory() as folder, baskets.hide(itemsets=itemsets, method="optimal", seed=SEED) as plan:
         plan.write(Path(folder) / "release.parquet")
         hiding, audit, damage = time.perf_counter() - start, plan.audit, plan.audit.damage["rules"]
     mine = min(before, mining())

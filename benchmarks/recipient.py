@@ -22,8 +22,8 @@ from coherent_sql import open_baskets
 SEEDS = (1, 2, 3)
 NEAR_MISSES = 5_000
 SETTINGS: dict[str, dict[str, Any]] = {
-    "default": {},
-    "--margin 0": {"margin": 0},
+    "default": {"method": "optimal"},
+    "--margin 0": {"method": "optimal", "margin": 0},
     "--method paper": {"method": "paper"},
 }
 

@@ -10,6 +10,7 @@ from coherent_sql import syntax
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.lookup import item_ids
 from coherent_sql.counting.roots import Floor
+from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.found import Criterion
 from coherent_sql.policy import Family, Policy
@@ -33,6 +34,7 @@ class Goal:
     protect: frozenset[int]
     names: dict[int, str]  # of every item that the policy names
     random: random.Random  # the only source of chance, so that a seed repeats a run
+    frozen: Table | None = None  # (t): baskets that went out in an earlier release; they count, but may not change
 
     def margin(self, base: int) -> int:
         """How many baskets past the boundary to go. Call it once for each rule: it may draw."""

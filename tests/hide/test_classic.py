@@ -10,8 +10,8 @@ import pytest
 
 from coherent_sql import open_baskets
 from coherent_sql.errors import CannotHideError, OptionError
-from coherent_sql.hide.classic import groups, planner, problem, secrets
-from coherent_sql.hide.classic.claims import simplest
+from coherent_sql.hide.remove import groups, planner, problem, secrets
+from coherent_sql.hide.remove.claims import simplest
 
 PAPER_TERMS = {"items": ["TSHIRT", "SHOES"], "min_support": "0.6", "min_confidence": "0.7"}
 

@@ -12,7 +12,9 @@ from coherent_sql.errors import CannotHideError, OptionError
 
 
 def hide(baskets, **options):
-    with open_baskets([sorted(basket) for basket in baskets]).hide(**{"seed": 1, **options}) as plan:
+    with open_baskets([sorted(basket) for basket in baskets]).hide(
+        **{"seed": 1, "method": "optimal", **options}
+    ) as plan:
         return [set(basket) for basket in plan.inserted()], plan.audit
 
 
@@ -68,7 +70,7 @@ def fewest_rows(baskets, patterns, most, itemsets, rules, max_size, keep=()):
 
 
 def test_the_papers_itemsets_take_seven_rows(bakery):
-    with open_baskets(bakery).hide(itemsets=PAPER_ITEMSETS, fewest_rows=True, seed=1) as plan:
+    with open_baskets(bakery).hide(method="optimal", itemsets=PAPER_ITEMSETS, fewest_rows=True, seed=1) as plan:
         assert (plan.audit.rows_added, plan.audit.lower_bound, plan.audit.hidden) == (7, 7, True)
 
 
@@ -183,7 +185,7 @@ def test_nothing_exposed_gives_an_empty_plan():
 )
 def test_a_conflict_is_named(bakery, options, error, words):
     with pytest.raises(error, match=words):
-        open_baskets(bakery).hide(itemsets=["Milk,Tea"], margin=0, **options)
+        open_baskets(bakery).hide(method="optimal", itemsets=["Milk,Tea"], margin=0, **options)
 
 
 def test_only_the_terms_that_conflict_are_named():
@@ -216,7 +218,9 @@ def test_filler_looks_real_without_copying(shop):
 
 def test_a_seed_repeats_on_any_thread_count(shop):
     plans = [
-        open_baskets(list(map(sorted, shop)), threads=threads).hide(itemsets=["x,y"], seed=seed).inserted()
+        open_baskets(list(map(sorted, shop)), threads=threads)
+        .hide(method="optimal", itemsets=["x,y"], seed=seed)
+        .inserted()
         for threads, seed in [(1, 7), (4, 7), (1, 8)]
     ]
     assert plans[0] == plans[1] != plans[2]
@@ -224,7 +228,9 @@ def test_a_seed_repeats_on_any_thread_count(shop):
 
 def test_retail_is_hidden_at_the_bound_with_little_damage(shared):
     secrets = ["16430,16431", "1819,3311", "3535,3537", "4740,6173", "1384,1385"]
-    with open_baskets(shared / "data" / "retail.dat").hide(itemsets=secrets, fewest_rows=True, seed=1) as plan:
+    with open_baskets(shared / "data" / "retail.dat").hide(
+        method="optimal", itemsets=secrets, fewest_rows=True, seed=1
+    ) as plan:
         damage = plan.audit.damage["rules"]
         assert (plan.audit.rows_added, plan.audit.lower_bound) == (270, 270)
         assert len(damage.lost) + len(damage.created) <= 2

@@ -1,1 +1,5 @@
-"""Hide classic rules and itemsets by editing baskets."""
+"""Moved to hide/remove."""
+
+from coherent_sql.hide.remove import optimal, paper
+
+__all__ = ["optimal", "paper"]

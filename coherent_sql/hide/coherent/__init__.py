@@ -1,1 +1,5 @@
-"""Hide coherent rules by inserting baskets."""
+"""Moved to hide/insert."""
+
+from coherent_sql.hide.insert import optimal, paper
+
+__all__ = ["optimal", "paper"]

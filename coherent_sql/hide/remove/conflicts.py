@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from coherent_sql.errors import CannotHideError, OptionError
-from coherent_sql.hide.classic.secrets import Pattern
 from coherent_sql.hide.goal import Goal, Items
+from coherent_sql.hide.remove.secrets import Pattern
 
 
 def check(goal: Goal, exposed: Sequence[Pattern], kept: Sequence[Pattern]) -> None:

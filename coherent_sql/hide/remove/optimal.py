@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, NamedTuple
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.hide.changes import Changes
-from coherent_sql.hide.classic import conflicts
-from coherent_sql.hide.classic.border import border
-from coherent_sql.hide.classic.groups import Groups, group, holders, in_rounds
-from coherent_sql.hide.classic.secrets import Claim, Pattern, counted, fewest_edits, secret_patterns
 from coherent_sql.hide.goal import Goal, Items, Sides
+from coherent_sql.hide.remove import conflicts
+from coherent_sql.hide.remove.border import border
+from coherent_sql.hide.remove.groups import Groups, group, holders, in_rounds
+from coherent_sql.hide.remove.secrets import Claim, Pattern, counted, fewest_edits, secret_patterns
 
 if TYPE_CHECKING:
-    from coherent_sql.hide.classic.planner import Solved
-    from coherent_sql.hide.classic.problem import Problem
+    from coherent_sql.hide.remove.planner import Solved
+    from coherent_sql.hide.remove.problem import Problem
 
 FEW_SECRETS = 60  # up to here it is cheap to try hiding a secret item by removing its partners
 
@@ -96,8 +96,8 @@ class Rounds:
 
         `widely` allows them, and allows propping up a kept rule by thinning out its left side.
         """
-        from coherent_sql.hide.classic.planner import solve  # late: these bring NumPy
-        from coherent_sql.hide.classic.problem import Brief, pose
+        from coherent_sql.hide.remove.planner import solve  # late: these bring NumPy
+        from coherent_sql.hide.remove.problem import Brief, pose
 
         goal, policy = self.goal, self.goal.policy
         targets = _targets(secrets, kept if widely else [])

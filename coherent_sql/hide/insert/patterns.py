@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
-from coherent_sql.hide.coherent.rows import Basket, Rows, Rule, places
+from coherent_sql.hide.insert.rows import Basket, Rows, Rule, places
 
 LISTED_ITEMS = 8  # every combination of this many items is tried
 MOST_PATTERNS = 300  # in a block, beyond the few that each rule needs

@@ -65,7 +65,7 @@ def counted(data: Encoded, itemsets: Iterable[Items], rules: Iterable[Sides]) ->
     if not keys:
         return []
     tables = Itemsets.of(data, (items for key in keys for items in key)).counted(data)
-    rows = data.runner.rows("hide/classic/counts", itemsets=data.runner.union([table for _, table in tables]))
+    rows = data.runner.rows("hide/remove/counts", itemsets=data.runner.union([table for _, table in tables]))
     counts = {tuple(items): n for items, n in rows}
     return [Pattern(whole, left, counts[whole], counts[left]) for whole, left in keys]
 
@@ -90,7 +90,7 @@ def _item_rules(data: Encoded, goal: Goal) -> list[Pattern]:
     if frequent.empty:
         return []
     rows = data.runner.rows(
-        "hide/classic/item_rules",
+        "hide/remove/item_rules",
         lattice=closure(data, frequent, max_size),
         items=goal.items,
         most=MOST_ITEM_RULES,

@@ -6,9 +6,9 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.hide.changes import Changes
-from coherent_sql.hide.classic.groups import group, in_rounds
-from coherent_sql.hide.classic.secrets import Claim, Pattern, fewest_edits, secret_patterns
 from coherent_sql.hide.goal import Goal, Sides
+from coherent_sql.hide.remove.groups import group, in_rounds
+from coherent_sql.hide.remove.secrets import Claim, Pattern, fewest_edits, secret_patterns
 
 NOTE = "The paper's method invents purchases and stops on the thresholds, so a recipient can spot its edits."
 RULES_PER_ROUND = 10_000
@@ -44,7 +44,7 @@ def _right_victims(rule: Pattern, goal: Goal) -> list[int]:
 
 
 def _round(data: Encoded, goal: Goal, exposed: list[Pattern], addable: set[Sides]) -> Table:
-    from coherent_sql.hide.classic.sheet import Sheet  # late: it brings NumPy
+    from coherent_sql.hide.remove.sheet import Sheet  # late: it brings NumPy
 
     groups = group(data, exposed[0].whole, (item for rule in exposed for item in rule.whole))
     sheet = Sheet(groups, goal, len(exposed))

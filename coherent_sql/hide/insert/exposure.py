@@ -22,6 +22,6 @@ def exposed_rules(data: Encoded, goal: Goal) -> Table:
             roots = itemset_roots(data, Floor(2, majority=extra == 1), counted, size)
             wider.append(supersets(Growth(data, roots, size + extra)))
         rules = runner.values("rules", {"x": "ints", "y": "ints"}, goal.rules)
-        watched = runner.table("hide/coherent/watched", secrets=secrets.table, wider=wider, rules=rules)
+        watched = runner.table("hide/insert/watched", secrets=secrets.table, wider=wider, rules=rules)
         found = rules_in(closure(data, watched, None), goal.criterion, only=watched)
-        return keep(runner.table("hide/coherent/exposed", found=as_lists(data, found), watched=watched, rules=rules))
+        return keep(runner.table("hide/insert/exposed", found=as_lists(data, found), watched=watched, rules=rules))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coherent_sql.hide.classic import exact
-from coherent_sql.hide.classic.claims import Claims, Ints, ints
-from coherent_sql.hide.classic.problem import Problem, Score
-from coherent_sql.hide.classic.search import first_plan, improve
+from coherent_sql.hide.remove import exact
+from coherent_sql.hide.remove.claims import Claims, Ints, ints
+from coherent_sql.hide.remove.problem import Problem, Score
+from coherent_sql.hide.remove.search import first_plan, improve
 
 WORK = 3_000_000_000  # array elements that the local search may visit
 WORK_PER_CUT = 1_000_000  # a problem with few choices is searched out sooner

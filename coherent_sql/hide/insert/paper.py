@@ -6,8 +6,8 @@ from typing import NamedTuple
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.errors import OptionError
 from coherent_sql.hide.changes import Changes, applied, insertions
-from coherent_sql.hide.coherent.exposure import exposed_rules
 from coherent_sql.hide.goal import Goal, Items, Sides
+from coherent_sql.hide.insert.exposure import exposed_rules
 
 NOTE = "The paper's method inserts identical bare rows and stops on exact ties, so a recipient can spot them."
 
@@ -45,7 +45,7 @@ def _one_rule_per_secret(data: Encoded, goal: Goal) -> list[list[Candidate]]:
     """The splits of one secret pull against each other, so each waits for the next recount."""
     by_rule: dict[Sides, list[Candidate]] = {}
     for x, y, present, absent, scd in data.runner.rows(
-        "hide/coherent/paper_candidates", exposed=exposed_rules(data, goal)
+        "hide/insert/paper_candidates", exposed=exposed_rules(data, goal)
     ):
         by_rule.setdefault((tuple(x), tuple(y)), []).append(Candidate(frozenset(present), frozenset(absent), scd))
     chosen = [next((rule for rule in by_rule if {*secret} <= {*rule[0], *rule[1]}), None) for secret in goal.itemsets]

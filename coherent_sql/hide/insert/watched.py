@@ -9,9 +9,9 @@ from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.engine.runner import Row, Table
 from coherent_sql.errors import OptionError
 from coherent_sql.hide.changes import applied, insertions
-from coherent_sql.hide.coherent.exposure import exposed_rules
-from coherent_sql.hide.coherent.rows import Rows, Rule
 from coherent_sql.hide.goal import Goal, Items, Sides
+from coherent_sql.hide.insert.exposure import exposed_rules
+from coherent_sql.hide.insert.rows import Rows, Rule
 from coherent_sql.mine.search import DEFAULT_MIN_COUNT
 
 MIN_COUNT = 2  # of a rule that is wider than its secret
@@ -53,7 +53,7 @@ def to_keep(data: Encoded, goal: Goal) -> list[Rule]:
 def bystanders(data: Encoded, goal: Goal, mined: Table) -> Table:
     """(x, y, n_both, n_x, n_y, n_baskets): the mined rules that are no secret, whose changes are damage."""
     return data.runner.table(
-        "hide/coherent/bystanders",
+        "hide/insert/bystanders",
         mined=mined,
         secrets=Itemsets.of(data, goal.itemsets),
         rules=data.runner.values("rules", {"x": "ints", "y": "ints"}, map(_turned, goal.rules)),
@@ -62,21 +62,21 @@ def bystanders(data: Encoded, goal: Goal, mined: Table) -> Table:
 
 def to_spare(data: Encoded, before: Table) -> list[Rule]:
     """The bystanders, weakest first."""
-    weakest = data.runner.rows("hide/coherent/weakest", rules=before, unless=None, most=MOST_BYSTANDERS)
+    weakest = data.runner.rows("hide/insert/weakest", rules=before, unless=None, most=MOST_BYSTANDERS)
     return [rule._replace(held=True) for rule in _rules(weakest)]
 
 
 def created(data: Encoded, goal: Goal, before: Table, mined: Table, inserted: Rows) -> list[Rule]:
     """The bystanders that hold only in data that includes the rows, with their counts in the source."""
     after = bystanders(data, goal, mined)
-    new = data.runner.rows("hide/coherent/weakest", rules=after, unless=before, most=MOST_BYSTANDERS)
+    new = data.runner.rows("hide/insert/weakest", rules=after, unless=before, most=MOST_BYSTANDERS)
     return [rule.plus(inserted, -1)._replace(floor=DEFAULT_MIN_COUNT) for rule in _rules(new)]
 
 
 def _exposed(data: Encoded, goal: Goal) -> list[Rule]:
     with data.runner.scope():
         exposed = exposed_rules(data, goal)
-        return _rules(data.runner.rows("hide/coherent/weakest", rules=exposed, unless=None, most=None))
+        return _rules(data.runner.rows("hide/insert/weakest", rules=exposed, unless=None, most=None))
 
 
 def _rules(found: Iterable[Row]) -> list[Rule]:

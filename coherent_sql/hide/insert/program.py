@@ -8,8 +8,8 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from coherent_sql.hide.coherent.patterns import Block, Pattern
-from coherent_sql.hide.coherent.rows import Basket, Rows, Rule
+from coherent_sql.hide.insert.patterns import Block, Pattern
+from coherent_sql.hide.insert.rows import Basket, Rows, Rule
 from coherent_sql.hide.solver import Program
 
 SPARE_ROWS = 16  # shared by the patterns that have a quota, so that a small plan is never rationed

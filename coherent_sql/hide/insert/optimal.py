@@ -9,13 +9,13 @@ from dataclasses import replace
 from coherent_sql.audit.damage import Mined, coherent_rules
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.hide.changes import Changes, applied, insertions
-from coherent_sql.hide.coherent import conflict, watched
-from coherent_sql.hide.coherent.filler import Catalogue, filled
-from coherent_sql.hide.coherent.patterns import NOTHING, Menus
-from coherent_sql.hide.coherent.repair import Repair
-from coherent_sql.hide.coherent.rows import Basket, Rows, Rule
-from coherent_sql.hide.coherent.sizing import Sizing, Skeleton
 from coherent_sql.hide.goal import Goal
+from coherent_sql.hide.insert import conflict, watched
+from coherent_sql.hide.insert.filler import Catalogue, filled
+from coherent_sql.hide.insert.patterns import NOTHING, Menus
+from coherent_sql.hide.insert.repair import Repair
+from coherent_sql.hide.insert.rows import Basket, Rows, Rule
+from coherent_sql.hide.insert.sizing import Sizing, Skeleton
 
 MOST_SEEN = 5_000  # combinations of sensitive items brought out of SQL
 SMALL_LINES, SMALL_RULES = 400_000, 10_000
@@ -37,8 +37,8 @@ class _Planner:
         self.secrets = [*map(frozenset, goal.itemsets), *(frozenset(x + y) for x, y in goal.rules)]
         self.sensitive = NOTHING.union(*self.secrets)
         self.catalogue = Catalogue(data.stats.n_items, self.sensitive | goal.protect, goal.random)
-        self.holders = data.runner.table("hide/coherent/holders", data=data, items=sorted(self.sensitive))
-        seen = data.runner.rows("hide/coherent/seen", data=data, holders=self.holders, most=MOST_SEEN)
+        self.holders = data.runner.table("hide/insert/holders", data=data, items=sorted(self.sensitive))
+        seen = data.runner.rows("hide/insert/seen", data=data, holders=self.holders, most=MOST_SEEN)
         self.seen = {frozenset(items): n for items, n in seen}
         # A rule that only *neither* holds back is in over a quarter of the baskets.
         if 4 * (self.holders.size or 0) > data.stats.n_baskets:

@@ -8,9 +8,9 @@ import random
 
 import numpy as np
 
-from coherent_sql.hide.classic.claims import GRAIN, Floats, Ints, ints
-from coherent_sql.hide.classic.cuts import first_baskets, ranges
-from coherent_sql.hide.classic.problem import Problem, Score
+from coherent_sql.hide.remove.claims import GRAIN, Floats, Ints, ints
+from coherent_sql.hide.remove.cuts import first_baskets, ranges
+from coherent_sql.hide.remove.problem import Problem, Score
 
 Moves = tuple[Ints, Ints]  # baskets go from these cuts to those, within a group
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 from coherent_sql import syntax
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.errors import CannotHideError
-from coherent_sql.hide.coherent.rows import Rule
-from coherent_sql.hide.coherent.sizing import Sizing, Skeleton
 from coherent_sql.hide.goal import Goal
+from coherent_sql.hide.insert.rows import Rule
+from coherent_sql.hide.insert.sizing import Sizing, Skeleton
 
 
 def no_plan(data: Encoded, goal: Goal, sizing: Sizing) -> CannotHideError:
@@ -64,6 +64,6 @@ def over_budget(goal: Goal, skeleton: Skeleton) -> CannotHideError:
 
 
 def _show(data: Encoded, rule: Rule) -> str:
-    names: dict[int, str] = dict(data.runner.rows("hide/coherent/item_names", data=data, items=rule.items))
+    names: dict[int, str] = dict(data.runner.rows("hide/insert/item_names", data=data, items=rule.items))
     sides = sorted(sorted(names[item] for item in side) for side in (rule.x, rule.y))
     return " <=> ".join(map(syntax.show_itemset, sides))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from coherent_sql.hide.coherent.patterns import NOTHING, Block, Menu, Menus
-from coherent_sql.hide.coherent.program import Model, Plan, Result
-from coherent_sql.hide.coherent.rows import Basket, Rows, Rule
+from coherent_sql.hide.insert.patterns import NOTHING, Block, Menu, Menus
+from coherent_sql.hide.insert.program import Model, Plan, Result
+from coherent_sql.hide.insert.rows import Basket, Rows, Rule
 
 RULES_AT_ONCE = 150  # most rules fall with the strongest, so they enter the program only when they do not
 MOST_TERMS = 100_000  # rules times patterns

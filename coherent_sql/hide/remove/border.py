@@ -10,8 +10,8 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import frequent_itemsets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import lattice
-from coherent_sql.hide.classic.secrets import Claim, Pattern
 from coherent_sql.hide.goal import Goal
+from coherent_sql.hide.remove.secrets import Claim, Pattern
 
 MOST_ITEMSETS = 20_000
 MOST_RULES = 40_000
@@ -40,7 +40,7 @@ def border(data: Encoded, goal: Goal, most_removed: Mapping[int, int], with_rule
             most_removed = {item: 2 * baskets + SPARE for item, baskets in most_removed.items()}
         hidden = [*goal.itemsets, *((item,) for item in goal.items)]
         reach = runner.table(
-            "hide/classic/reach",
+            "hide/remove/reach",
             sides=frequent.sides,
             cuts=runner.values("cuts", {"i": "int", "most": "bigint"}, most_removed.items()),
             secrets=Itemsets.of(data, {*hidden, *(tuple(sorted(x + y)) for x, y in goal.rules)}).table,
@@ -51,12 +51,12 @@ def border(data: Encoded, goal: Goal, most_removed: Mapping[int, int], with_rule
         lowest = Fraction(math.floor(confidence * (NEAR_MISS if crowded else rise) * 1000), 1000)
         risks, rules = None, []
         if with_rules:
-            touched = runner.query("hide/classic/touched", reach=reach, hidden=Itemsets.of(data, hidden))
+            touched = runner.query("hide/remove/touched", reach=reach, hidden=Itemsets.of(data, hidden))
             splits = frequent.splits(lowest, touched)
-            risks = runner.table("hide/classic/rule_risks", splits=splits, reach=reach, confidence=confidence)
-            rules = runner.rows("hide/classic/border_rules", risks=risks, reach=reach, most=MOST_RULES)
+            risks = runner.table("hide/remove/rule_risks", splits=splits, reach=reach, confidence=confidence)
+            rules = runner.rows("hide/remove/border_rules", risks=risks, reach=reach, most=MOST_RULES)
         itemsets = runner.rows(
-            "hide/classic/border_itemsets", reach=reach, risks=risks, floor=floor.count, most=MOST_ITEMSETS
+            "hide/remove/border_itemsets", reach=reach, risks=risks, floor=floor.count, most=MOST_ITEMSETS
         )
     near = [Pattern(tuple(whole), tuple(left), n_whole, n_left) for whole, left, n_whole, n_left in rules]
     rule_claims = [Claim(rule, rule.holds(goal), floor.count) for rule in near]

@@ -40,7 +40,7 @@ class Groups:
         runner = self.data.runner
         columns = {"g": "bigint", "start": "bigint", "stop": "bigint", "i": "int", "step": "int"}
         return runner.table(
-            "hide/classic/edits",
+            "hide/remove/edits",
             data=self.data,
             members=self.members,
             groups=self.table,
@@ -59,16 +59,16 @@ def group(data: Encoded, needed: Iterable[int], wanted: Iterable[int], within: T
     items = list(dict.fromkeys([*items, *wanted]))[: max(fewest, MOST_ITEMS)]
     while True:
         chosen = runner.values("items", {"i": "int"}, ([item] for item in items))
-        members = runner.table("hide/classic/members", data=data, items=chosen, within=within)
-        distinct = runner.table("hide/classic/groups", data=data, members=members)
+        members = runner.table("hide/remove/members", data=data, items=chosen, within=within)
+        distinct = runner.table("hide/remove/groups", data=data, members=members)
         found = distinct.size or 0
         if found <= MOST_GROUPS or len(items) == fewest:
             break
         runner.drop(members, distinct)
         # Each try reads all the data, so shrink faster the further there is to go.
         items = items[: max(fewest, len(items) // (2 if found < 4 * MOST_GROUPS else 4))]
-    table = runner.table("hide/classic/numbered_groups", groups=distinct)
-    rows = runner.rows("hide/classic/read_groups", groups=table)
+    table = runner.table("hide/remove/numbered_groups", groups=distinct)
+    rows = runner.rows("hide/remove/read_groups", groups=table)
     return Groups(data, frozenset(items), [tuple(r[0]) for r in rows], [r[1] for r in rows], members, table)
 
 
@@ -85,7 +85,7 @@ def holders(data: Encoded, itemsets: Iterable[Items]) -> Table:
         for size in sizes
     ]
     covers = runner.union([covers_of(data, table, size) for table, size in zip(tables, sizes, strict=True)])
-    return runner.table("counting/occurrences", covers=runner.table("hide/classic/holders", covers=covers))
+    return runner.table("counting/occurrences", covers=runner.table("hide/remove/holders", covers=covers))
 
 
 def in_rounds(data: Encoded, edit: Callable[[Encoded], Table | None]) -> Changes:
@@ -105,6 +105,6 @@ def _net_changes(data: Encoded, edits: Sequence[Table]) -> Changes:
     if not edits:
         return Changes(lines_table(data), lines_table(data))
     added, removed = (
-        runner.table("hide/classic/net_lines", edits=runner.union(edits), step=step) for step in (ADD, REMOVE)
+        runner.table("hide/remove/summed", edits=runner.union(edits), step=step) for step in (ADD, REMOVE)
     )
     return Changes(added, removed)

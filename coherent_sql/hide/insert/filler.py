@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
-from coherent_sql.hide.coherent.rows import Basket
+from coherent_sql.hide.insert.rows import Basket
 
 DONORS = 400  # for each pattern, and again from the data at large
 MOST_DONORS = 4_000
@@ -83,14 +83,14 @@ def _donors(data: Encoded, holders: Table, wanted: Counter[Basket], catalogue: C
     strangers = [(STRANGERS, t) for t in chance.sample(range(n_baskets), min(DONORS, n_baskets))]
     with runner.scope():
         pool = runner.table(
-            "hide/coherent/donors",
+            "hide/insert/donors",
             data=data,
             holders=holders,
             kinds=runner.values("kinds", {"kind": "int", "items": "ints", "most": "int"}, kinds),
             strangers=runner.values("strangers", {"kind": "int", "t": "bigint"}, strangers),
             salt=f":{chance.getrandbits(64)}",
         )
-        found = runner.rows("hide/coherent/neighbours", pool=pool, data=data, work=JOINED_LINES, most=NEIGHBOURS)
+        found = runner.rows("hide/insert/neighbours", pool=pool, data=data, work=JOINED_LINES, most=NEIGHBOURS)
     donors: dict[int, list[Donor]] = {STRANGERS: []}
     for kind, place, items in found:
         filler = frozenset(items) - catalogue.barred

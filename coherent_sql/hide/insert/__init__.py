@@ -1,0 +1,1 @@
+"""Hide coherent rules by inserting baskets."""

@@ -1,0 +1,1 @@
+"""Hide classic rules and itemsets by editing baskets."""

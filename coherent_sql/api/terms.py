@@ -22,8 +22,9 @@ class Terms:
         else:
             policy, files = Policy.read(given), [Path(given)]
         policy = policy.extended(**options)
-        policy.check(family)
-        policy.criterion(family)  # a missing threshold is reported before any data is read
+        if family == "coherent" and not policy.goal:
+            policy = policy.extended(goal="rule")
+        policy = policy.settled(family)
         return cls(family, policy, files)
 
     def hashes(self) -> dict[str, str]:

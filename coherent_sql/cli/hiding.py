@@ -14,7 +14,7 @@ from coherent_sql.cli.groups import Group
 from coherent_sql.cli.options import Force, Source, SourceGroup, SummaryFormat, switch, text
 from coherent_sql.cli.secret_options import ClassicSecretsGroup, SecretsGroup
 from coherent_sql.errors import OptionError
-from coherent_sql.policy import Method
+from coherent_sql.goals import Method
 from coherent_sql.report.files import RELEASE_SUFFIXES, REPORT_SUFFIXES, check_output
 
 if TYPE_CHECKING:

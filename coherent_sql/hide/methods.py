@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.errors import CannotHideError
+from coherent_sql.goals import Family
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.classic import optimal as classic_optimal
 from coherent_sql.hide.classic import paper as classic_paper
 from coherent_sql.hide.coherent import optimal as coherent_optimal
 from coherent_sql.hide.coherent import paper as coherent_paper
 from coherent_sql.hide.goal import Goal, goal_for
-from coherent_sql.policy import Family, Method, Policy
+from coherent_sql.policy import Policy
 
-HIDERS: dict[tuple[Family, Method], Callable[[Encoded, Goal], Changes]] = {
+HIDERS: dict[tuple[Family, str | None], Callable[[Encoded, Goal], Changes]] = {
     ("coherent", "optimal"): coherent_optimal.hide,
     ("coherent", "paper"): coherent_paper.hide,
     ("classic", "optimal"): classic_optimal.hide,

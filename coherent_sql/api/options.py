@@ -1,8 +1,9 @@
 """The options that say where baskets are and how to read them."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal, TypedDict, Unpack, get_args
+from typing import Any, Literal, TypedDict, Unpack, get_args
 
 from coherent_sql import syntax
 from coherent_sql.counting.encode import MAX_CANDIDATES, Spelling, Strategy, Tuning
@@ -20,8 +21,9 @@ class TableOptions(TypedDict, total=False):
     tid: str | Iterable[str] | None
     item_column: str | None
     where: str | None
-    names: str | None
+    names: str | Mapping[Any, str] | None
     roll_up: str | None
+    catalogue: str | os.PathLike[str] | None
     ignore_case: bool
     exclude: str | Iterable[str] | None
     strategy: Strategy
@@ -34,6 +36,7 @@ class SourceOptions(TableOptions, total=False):
     encoding: str | None
     delimiter: str | None
     sheet: str | None
+    release_of: str | os.PathLike[str] | None
     memory_limit: str | None
     threads: int | None
     max_candidates: int
@@ -58,6 +61,8 @@ def settings(**options: Unpack[SourceOptions]) -> Settings:
     for key, kind in [("layout", Layout), ("strategy", Strategy), ("engine", Engine)]:
         if options.get(key) not in (None, *get_args(kind)):
             raise OptionError(f"--{key} takes one of {', '.join(get_args(kind))}, not {options.get(key)!r}.")
+    names, catalogue, original = options.get("names"), options.get("catalogue"), options.get("release_of")
+    labels = names if isinstance(names, Mapping) else {}
     read = ReadOptions(
         table=options.get("table"),
         query=options.get("query"),
@@ -69,7 +74,10 @@ def settings(**options: Unpack[SourceOptions]) -> Settings:
         encoding=options.get("encoding"),
         delimiter=options.get("delimiter"),
         sheet=options.get("sheet"),
-        names=options.get("names"),
+        names=None if isinstance(names, Mapping) else names,
+        labels=tuple((syntax.item(item), str(label)) for item, label in labels.items()),
+        catalogue=os.fsdecode(catalogue) if catalogue else None,
+        release_of=os.fsdecode(original) if original else None,
         roll_up=options.get("roll_up"),
     )
     spelling = Spelling(options.get("ignore_case", False), tuple(map(syntax.item, _several(options.get("exclude")))))

@@ -5,7 +5,6 @@ import re
 import shutil
 import tempfile
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from pyspark.sql import DataFrame, SparkSession, functions
@@ -16,10 +15,12 @@ from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.engine.runner import Runner, Table
 from coherent_sql.engine.spark_backend import SparkBackend
 from coherent_sql.errors import InputError, OptionError
+from coherent_sql.load.inputs import expand, patterns
+from coherent_sql.load.long import read_in_place
+from coherent_sql.load.lookups import Lookup
 from coherent_sql.load.names import column_named, matching, qualified
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded
-from coherent_sql.load.source import read
-from coherent_sql.load.warehouse import read_in_place
+from coherent_sql.load.source import open_lookup
 from coherent_sql.report.export import Export
 
 NO_SCRIPT = "--emit-sql needs DELETE and transactions, which Spark's default catalogue lacks"
@@ -36,8 +37,7 @@ class SparkWorkspace(Workspace):
         self._spark = SparkBackend(_session(source, settings.options.get("master")), settings.options.get("progress"))
         self.runner = Runner(self._spark)
 
-    @cached_property
-    def loaded(self) -> Loaded:
+    def _read(self) -> Loaded:
         with self._spark.running("read"):
             frame = self._frame()
             return replace(self._staged() if frame is None else self._in_place(frame), origin=NO_SCRIPT)
@@ -69,14 +69,14 @@ class SparkWorkspace(Workspace):
 
     def _frame(self) -> DataFrame | None:
         """The source, if Spark can read it where it is."""
-        source, options, session = self.source, self.settings.read, self._spark.session
+        source, options, session = self.source, self.settings.read.for_source(), self._spark.session
         if isinstance(source, DataFrame):
             return source
         if isinstance(source, SparkSession):
             return session.sql(options.query) if options.query else self._table(options.table or DEFAULT_TABLE)
-        if not isinstance(source, str | os.PathLike) or source == "-":
+        if not patterns(source) or source == "-":
             return None
-        name, files = os.fsdecode(source), self.files
+        name, files = patterns(source)[0], self.files
         if "://" in name:
             return session.read.parquet(name)
         paths = [Path(name)] if os.path.isdir(name) else files
@@ -91,7 +91,7 @@ class SparkWorkspace(Workspace):
         return self._spark.session.table(quoted)
 
     def _in_place(self, frame: DataFrame) -> Loaded:
-        options = self.settings.read
+        options = self.settings.read.for_source()
         if given := [name for name in FOR_FILES if getattr(options, name) not in (None, (), "long")]:
             raise OptionError(f"--{given[0]} cannot work on a Spark table. Name --tid and --item-column instead.")
         wanted = options.item_column or matching("item", frame.columns) or matching("items", frame.columns) or "item"
@@ -102,20 +102,43 @@ class SparkWorkspace(Workspace):
             lines = self.runner.table("load/spark_lists", table=table, item=item, numbered=numbered)
             frame = self._spark.session.table(lines.sql)
         table = Table(self._spark.view(frame))
-        return read_in_place(self.runner, table, dict(frame.dtypes), replace(options, item_column=item))
+        options = replace(options, item_column=item)
+        loaded = read_in_place(self.runner, table, dict(frame.dtypes), options, self._lookup)
+        # Later steps scan the lines several times, and a source need not give the same rows twice.
+        return replace(loaded, lines=self.runner.store(loaded.lines))
+
+    def _lookup(self, name: str) -> Lookup:
+        """A file, or else a Spark table."""
+        paths = expand(name)
+        if paths and not all(path.suffix.lower() == ".parquet" for path in paths):
+            lookup = open_lookup(self.local, None, self.settings.read, name)
+            frame, escaped = self._stage(lookup.table), lookup.escaped
+        else:
+            frame = self._spark.session.read.parquet(*map(_local_path, paths)) if paths else self._table(name)
+            escaped = False
+        return Lookup(Table(self._spark.view(frame)), dict(frame.dtypes), escaped)
 
     def _staged(self) -> Loaded:
-        """What only the usual readers can read goes to the executors as Parquet, through this machine's disk."""
+        """Read the source with DuckDB, and hand its tables to Spark."""
+        loaded = super()._read()
+        lines = self._stage(loaded.lines)
+        carried = {name: dict(lines.dtypes)[f"c{n}"] for n, name in enumerate(loaded.carried)}
+        loaded = replace(loaded, lines=Table(self._spark.view(lines), loaded.lines.size), carried=carried)
+        if loaded.labels:
+            loaded = replace(loaded, labels=Table(self._spark.view(self._stage(loaded.labels)), loaded.labels.size))
+        if loaded.catalogue:
+            frame = self._stage(loaded.catalogue.table)
+            table, columns = Table(self._spark.view(frame)), dict(frame.dtypes)
+            loaded = replace(loaded, catalogue=replace(loaded.catalogue, table=table, columns=columns))
+        return loaded
+
+    def _stage(self, table: Table) -> DataFrame:
+        """A local table goes to the executors as Parquet, through this machine's disk."""
         if not self._spark.session.sparkContext.master.startswith("local"):
-            raise OptionError("With a remote --master, the source must be a Spark table or Parquet files.")
-        loaded = read(self.local, self.source, self.settings.read)
-
-        def stage(table: Table) -> Table:
-            path = Path(tempfile.mkdtemp(dir=self.local.backend.folder)) / "lines.parquet"
-            Export(self.local, table).parquet(path)
-            return Table(self._spark.view(self._spark.session.read.parquet(_local_path(path))), table.size)
-
-        return replace(loaded, lines=stage(loaded.lines), labels=loaded.labels and stage(loaded.labels))
+            raise OptionError("With a remote --master, the source and its lookups must be Spark tables or Parquet.")
+        path = Path(tempfile.mkdtemp(dir=self.local.backend.folder)) / "lines.parquet"
+        Export(self.local, table).parquet(path)
+        return self._spark.session.read.parquet(_local_path(path))
 
 
 def _session(source: object, master: str | None) -> SparkSession:

@@ -9,7 +9,7 @@ from coherent_sql.report.tables import NewTable
 
 
 def store(space: Workspace, database: PathLike, table: str | None, replace: bool) -> Reading:
-    target = check_output(database, force=True, sources=space.files, suffixes=[".duckdb"])
+    target = check_output(database, force=True, sources=space.inputs, suffixes=[".duckdb"])
     runner, source = space.runner, space.loaded.lines
     names = item_names(runner, source, space.spelling)
     lines = runner.query("counting/cleaned", source=source, names=names)

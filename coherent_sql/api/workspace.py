@@ -16,8 +16,9 @@ from coherent_sql.counting.encode import Encoded, Spelling, encode
 from coherent_sql.engine.duckdb_backend import DuckDBBackend, DuckDBRunner
 from coherent_sql.engine.runner import AnyRunner, Runner, Table
 from coherent_sql.errors import InputError, OptionError
+from coherent_sql.load import inputs
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded
-from coherent_sql.load.source import files, read
+from coherent_sql.load.source import read
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.export import Export
 from coherent_sql.report.tables import NewTable
@@ -51,10 +52,17 @@ class Workspace:
     def __init__(self, source: object, settings: Settings, local: DuckDBRunner) -> None:
         self.source, self.settings, self.local = source, settings, local
         self.runner: AnyRunner = local
+        self._stamps: dict[Path, inputs.Stamp] = {}
 
     @cached_property
     def loaded(self) -> Loaded:
-        return read(self.local, self.source, self.settings.read)
+        self._stamps = inputs.stamps(self.source, self.settings.read)
+        return self._read()
+
+    def hashes(self) -> dict[Path, str]:
+        """SHA-256 of each file that was read: the source's, then lookups and write-ahead logs. Standard input is `-`."""
+        _ = self.loaded
+        return inputs.hashes(self._stamps, self.local.backend.folder)
 
     def beside(self, source: object, settings: Settings) -> "Workspace":
         """A second source on the same engine, so that the two can be compared."""
@@ -88,7 +96,12 @@ class Workspace:
 
     @property
     def files(self) -> list[Path]:
-        return files(self.source)
+        return inputs.files(self.source)
+
+    @property
+    def inputs(self) -> list[Path]:
+        """Every file that must never be overwritten."""
+        return inputs.inputs(self.source, self.settings.read)
 
     @property
     def connection(self) -> duckdb.DuckDBPyConnection | None:
@@ -124,6 +137,9 @@ class Workspace:
         for note in loaded.notes:
             log.info("%s", note)
         return reading
+
+    def _read(self) -> Loaded:
+        return read(self.local, self.source, self.settings.read)
 
     @cached_property
     def _counted_lines(self) -> Table:

@@ -1,5 +1,6 @@
 """The options that say where baskets are. Names match the API's keyword arguments."""
 
+import os
 from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
@@ -9,7 +10,7 @@ from coherent_sql.api.options import Engine
 from coherent_sql.cli import console
 from coherent_sql.cli.groups import Group
 from coherent_sql.counting.encode import MAX_CANDIDATES, Strategy
-from coherent_sql.load.options import Layout, ReadOptions
+from coherent_sql.load.options import Layout
 
 
 def text(metavar: str, help: str, *flags: str) -> Any:
@@ -37,6 +38,7 @@ class TableGroup(Group):
     ignore_case: Annotated[bool, switch("--ignore-case", "Items that differ only in case are one.")] = False
     names: Annotated[str | None, text("[LOOKUP:]COLUMN", "Label the items from this column.")] = None
     roll_up: Annotated[str | None, text("[LOOKUP:]COLUMN", "Replace the items by a coarser key.")] = None
+    catalogue: Annotated[str | None, text("LOOKUP", "A file or table of items, for COLUMN=VALUE in a secret.")] = None
     show_sql: Annotated[bool, switch("--show-sql", "Trace each step and its time on standard error.")] = False
 
     def arguments(self, *unused: str) -> dict[str, Any]:
@@ -63,9 +65,9 @@ class SourceGroup(TableGroup):
     engine: Annotated[Engine | None, Option(help="Where the SQL runs; duckdb by default.")] = None
     master: Annotated[str | None, text("URL", "The Spark master, with --engine spark.")] = None
 
-    def open(self, source: str, *unused: str) -> Baskets:
-        return open_baskets(source, **self.arguments(*unused), progress=console.progress())
+    def open(self, source: str | list[str], **more: Any) -> Baskets:
+        return open_baskets(source, **self.arguments(), **more, progress=console.progress())
 
-    def open_release(self, release: str) -> Baskets:
-        """A release has one form, so it needs none of the options that describe its source."""
-        return self.open(release, *vars(ReadOptions()))
+    def open_release(self, release: str | list[str], original: str | None = None) -> Baskets:
+        """The options describe the original. Its release takes only the lookups, which may be the original's tables."""
+        return self.open(release, release_of=original or os.devnull)

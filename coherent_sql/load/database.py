@@ -1,5 +1,6 @@
 """Tables and views of a DuckDB file or of a caller's connection. Both are only ever read."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,11 +14,13 @@ from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, InputError, OptionError
 from coherent_sql.load.arrow import transfer
+from coherent_sql.load.columns import kind_of
 from coherent_sql.load.infer import Plan
-from coherent_sql.load.long import kind_of
 from coherent_sql.load.names import choices, name_parts
 from coherent_sql.load.options import DEFAULT_TABLE, Origin, ReadOptions
 from coherent_sql.load.rows import SAMPLE_ROWS, Rows, Sample, by_column, describe, reading, reason
+
+NOT_IN_ARROW = re.compile("U?HUGEINT|UUID|JSON|BIT|BIGNUM|TIME WITH")
 
 
 @dataclass(frozen=True)
@@ -32,9 +35,12 @@ class Entry:
 class Database:
     """The catalogue is checked before each name is used: a failed statement can abort a transaction."""
 
-    def __init__(self, runner: DuckDBRunner, connection: DuckDBPyConnection, alias: str | None = None):
+    def __init__(
+        self, runner: DuckDBRunner, connection: DuckDBPyConnection, alias: str | None = None, path: Path | None = None
+    ):
         self.runner = runner
         self.connection = connection
+        self.path = path
         self.alias = alias  # set for a file that is attached to our own connection
 
     def find(self, name: str | None) -> Entry:
@@ -69,7 +75,7 @@ class Database:
                 raise OptionError("query takes one SELECT statement.")
             return BorrowedRows(self.runner, "query", self.connection.sql(select))
 
-    def origin(self, entry: Entry, plan: Plan, options: ReadOptions) -> Origin | str:
+    def origin(self, entry: Entry, plan: Plan, options: ReadOptions, where: str | None) -> Origin | str:
         """The table as a change script must address it, or why none can."""
         name = entry.path[2]
         if entry.is_view:
@@ -78,18 +84,19 @@ class Database:
             return f"{name} is a wide table" if plan.layout == "wide" else f"{name} holds a basket in each row"
         if len(plan.tid) > 1:
             return f"{name} has a composite key"
-        if options.where or options.roll_up:
-            return f"{'--where' if options.where else '--roll-up'} makes the baskets differ from {name}"
-        parts = list(map(self.runner.sql.ident, entry.path))
-        columns = self.connection.execute(f"DESCRIBE {'.'.join(parts)}").fetchall()
+        if options.roll_up:
+            return f"--roll-up makes the baskets differ from {name}"
+        writable = dict(self.connection.execute(self.runner.render("load/writable", path=entry.path)).fetchall())
         tid, item = plan.tid[0], plan.items[0]
-        for column, sql_type, nullable, _, default, _ in columns:
-            if column not in (tid, item) and nullable == "NO" and default is None:
-                return f"{name} has another required column, {column}"
-            if column in (tid, item) and kind_of(sql_type) == "fraction":
-                return f"column {column} of {name} is {sql_type}, which cannot be matched exactly"
+        for column in (tid, item):
+            if column not in writable:
+                return f"column {column} of {name} is generated"
+            if kind_of(writable[column]) == "fraction":
+                return f"column {column} of {name} is {writable[column]}, which cannot be matched exactly"
         bare = entry.path[1] == "main" and entry.rank is not None
-        return Origin(".".join(parts[2 if bare else 1 if self.alias else 0 :]), tid, item)
+        table = ".".join(map(self.runner.sql.ident, entry.path[2 if bare else 1 if self.alias else 0 :]))
+        others = tuple(column for column in writable if column not in (tid, item))
+        return Origin(table, tid, item, others, where and f"(\n{where}\n)")
 
 
 def _answers_to(entry: Entry, parts: list[str]) -> bool:
@@ -122,8 +129,8 @@ class BorrowedRows(Rows):
             return by_column(list(self.columns), self.runner.backend.call("load/sample", head.fetchall))
 
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
-        # Arrow has no 128-bit integers, so these cross as text.
-        huge = {name: self.columns[name] for name in names if "HUGEINT" in self.columns[name]}
+        # Arrow would lose these types, so they cross as text.
+        huge = {name: self.columns[name] for name in names if NOT_IN_ARROW.match(self.columns[name])}
         crossing = self.relation.project(
             ", ".join(
                 f"CAST({quoted} AS VARCHAR) AS {quoted}" if name in huge else quoted
@@ -165,6 +172,6 @@ def attached(runner: DuckDBRunner, path: Path) -> Iterator[Database]:
         raise InputError(f"{path} is damaged or is not a DuckDB database: {cause}") from error
     try:
         with reading(path):
-            yield Database(runner, runner.backend.connection, alias)
+            yield Database(runner, runner.backend.connection, alias, path)
     finally:
         runner.backend.execute("load/detach", f"DETACH {name}")

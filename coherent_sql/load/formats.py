@@ -5,17 +5,16 @@ import glob
 import os
 import re
 import shutil
-import sys
 import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.errors import InputError, OptionError
+from coherent_sql.load.inputs import STANDARD_INPUT, spool
 from coherent_sql.load.options import ReadOptions
 from coherent_sql.load.rows import Rows, reading
 
-STANDARD_INPUT = "-"
 DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db")
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 JSON_STARTS = (b'{"', b"[{", b"[[", b'["')
@@ -41,13 +40,6 @@ class File:
         )
 
 
-def expand(pattern: str) -> list[Path]:
-    """A file's own name wins over its reading as a glob."""
-    pattern = os.path.expanduser(pattern)
-    names = [pattern] if os.path.exists(pattern) else sorted(glob.glob(pattern, recursive=True))
-    return [Path(name) for name in names if not os.path.isdir(name)]
-
-
 def is_database(path: Path) -> bool:
     # The suffix is asked first: opening and closing a database drops this process's lock on it.
     if path.suffix.lower() in DATABASE_SUFFIXES:
@@ -68,13 +60,17 @@ def open_files(runner: DuckDBRunner, paths: list[Path], options: ReadOptions) ->
         return _open(runner, paths[0], options)
     from coherent_sql.load.stack import StackedRows
 
-    if databases := [path for path in paths if path.suffix.lower() in DATABASE_SUFFIXES]:
-        raise InputError(f"The glob matches the database {databases[0]}. Read a database by itself.")
     return StackedRows({str(path): _open(runner, path, options) for path in paths}, options)
 
 
 def _open(runner: DuckDBRunner, path: Path, options: ReadOptions) -> Rows:
-    name = "standard input" if str(path) == STANDARD_INPUT else str(path)
+    name = "standard input" if path == STANDARD_INPUT else str(path)
+    if is_database(path):  # one of several
+        from coherent_sql.load.database import attached
+
+        with attached(runner, path) as database:
+            rows = database.rows(database.find(options.table))
+            return Rows(runner, rows.kind, rows.fetch(list(rows.columns), ()))
     with reading(name):
         file = _unpacked(runner, File(name, Path(path.name.lower().removesuffix(".gz")).suffix, path))
         head = _head(file.path)
@@ -121,14 +117,14 @@ def _head(path: Path) -> bytes:
 
 def _unpacked(runner: DuckDBRunner, file: File) -> File:
     """Readers pass over a file more than once, which a pipe cannot bear and gzip makes slow."""
-    if str(file.path) == STANDARD_INPUT or not file.path.is_file():
-        copy = scratch(runner)
-        with copy.open("wb") as target:
-            if str(file.path) == STANDARD_INPUT:
-                shutil.copyfileobj(sys.stdin.buffer, target)
-            else:
-                with file.path.open("rb") as pipe:
-                    shutil.copyfileobj(pipe, target)
+    if file.path == STANDARD_INPUT or not file.path.is_file():
+        copy = spool(runner.backend.folder, file.path)
+        if not copy.exists():
+            with (
+                open(0, "rb", closefd=False) if file.path == STANDARD_INPUT else file.path.open("rb") as pipe,
+                copy.open("wb") as target,
+            ):
+                shutil.copyfileobj(pipe, target)
         file = replace(file, path=copy)
     if not _head(file.path).startswith(b"\x1f\x8b"):
         return file

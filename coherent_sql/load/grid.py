@@ -31,7 +31,7 @@ def find_shape(name: str, grid: Grid, options: ReadOptions) -> Shape:
         return _under_header(grid, at)
     top = _top(grid)
     first, rest = grid[top], _filled(grid[top + 1 :])
-    stated = [*options.tid, *options.ignore, *filter(None, (options.item_column, options.by))]
+    stated = [*options.tid, *options.ignore, *options.carry, *filter(None, (options.item_column, options.by))]
     positions = [int(found[1]) for column in stated if (found := POSITION.fullmatch(column))]
     if len(positions) < len(stated) or _heads_flags(first, rest):
         return Shape(top + 1, first, headed=True)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load import words
+from coherent_sql.load.columns import is_list
+from coherent_sql.load.long import is_expression
 from coherent_sql.load.names import column_named, listed, plain
 from coherent_sql.load.options import Layout, ReadOptions
-from coherent_sql.load.rows import Rows, is_list
+from coherent_sql.load.rows import Rows
 
 BRACKETED = re.compile(r"\[.*\]|\{.*\}", re.DOTALL)
 # A table of this many columns, each of a few words that recur, can only be a table of attributes.
@@ -32,9 +34,12 @@ def infer(rows: Rows, options: ReadOptions) -> Plan:
     item = options.item_column and column_named(options.item_column, rows.columns, "--item-column")
     if item in tid:
         raise OptionError(f"--tid and --item-column both name {item!r}.")
-    if options.by:
+    if options.by and not is_expression(options.by, rows.columns):
         ignored.add(column_named(options.by, rows.columns, "--by"))
     free = [name for name in rows.columns if name not in ignored and name not in tid and name != item]
+    carried = [column_named(name, rows.columns, "--carry") for name in options.carry]
+    spare = [name for name in free if name in carried]
+    free = [name for name in free if name not in spare]
     if options.layout == "wide":
         if item:
             raise OptionError("A wide table has no --item-column. Leave columns out with --ignore.")
@@ -43,7 +48,7 @@ def infer(rows: Rows, options: ReadOptions) -> Plan:
     items = [item] if item else _item_columns(rows, free)
     if not item and options.layout != "long" and (slots := _slots(rows, free, items, options.layout)):
         return Plan("baskets", tid or _row_key(rows, [name for name in free if name not in slots]), slots)
-    others = [name for name in free if name not in items]
+    others = [name for name in free + spare if name not in items]
     if len(items) == 1 and (plan := _one_column(rows, options.layout, tid, items[0], others)):
         return plan
     if options.layout == "baskets" and not items:

@@ -3,14 +3,15 @@
 from dataclasses import replace
 
 from coherent_sql.engine.runner import Table
-from coherent_sql.errors import InputError, OptionError
+from coherent_sql.errors import InputError
 from coherent_sql.load import words
+from coherent_sql.load.columns import Column, carried_types, is_list, is_nested, kind_of, typed
 from coherent_sql.load.infer import Plan, lists_in_several_rows
-from coherent_sql.load.long import Column, kind_of, long_lines, typed
-from coherent_sql.load.lookups import Lookups, Opener
-from coherent_sql.load.names import column_named, listed, matching, name_parts
+from coherent_sql.load.long import GROUP, is_expression, long_lines
+from coherent_sql.load.lookups import Lookup, Lookups, Opener, own_column
+from coherent_sql.load.names import column_named, listed, name_parts
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, ReadOptions
-from coherent_sql.load.rows import Rows, describe, is_list
+from coherent_sql.load.rows import Rows, describe
 
 MAX_SPANNING = 0.02  # a few real baskets run past midnight
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
@@ -18,53 +19,47 @@ SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": 
 
 def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Loaded:
     """The origin is the table that `load` makes of these lines."""
-    runner = rows.runner
-    own = {
-        spec: column
-        for spec in (options.names, options.roll_up)
-        if spec and plan.layout == "long" and (column := matching(spec, rows.columns))
-    }
-    by = options.by and column_named(options.by, rows.columns, "--by")
+    runner, long = rows.runner, plan.layout == "long"
+    offered = rows.columns if long else {}
+    own = filter(None, (own_column(spec, offered) for spec in (options.names, options.roll_up)))
+    computed = options.by if options.by and is_expression(options.by, rows.columns) else None
+    by = column_named(options.by, rows.columns, "--by") if options.by and not computed else None
     _check_flat(rows, plan)
-    needed = [*plan.tid, *plan.items, *plan.scopes, *own.values(), *([by] if by else [])]
+    needed = [
+        *plan.tid,
+        *plan.items,
+        *plan.scopes,
+        *own,
+        *carried_types(options.carry, rows.columns),
+        *filter(None, [by]),
+    ]
     if len(plan.items) > 1:
         rows.require_all_columns()
-    table = _kept_rows(rows, plan, needed, options.where)
-    chosen = ReadOptions(tid=plan.tid, item_column=plan.items[0], by=by)
-    if plan.layout == "long":
-        chosen = replace(chosen, roll_up=own.get(options.roll_up or ""))
+    table = _kept_rows(rows, plan, needed, options.where, computed)
+    description = " ".join(_description(rows, plan, table.size, options).split())
+    chosen = replace(options, tid=plan.tid, item_column=plan.items[0], by=GROUP if computed else by, where=None)
+    if computed:
+        rows.columns[GROUP] = describe(runner, table)[GROUP]
+    if long:
         _check_key(rows, table, plan)
-        lines = long_lines(runner, table, rows.columns, chosen)
-    else:
-        lines = _spread(rows, table, plan, by)
-    loaded_table = runner.sql.ident(name_parts(options.table or DEFAULT_TABLE)[-1])
     loaded = Loaded(
-        lines,
-        " ".join(_description(rows, plan, table.size, options).split()),
-        Origin(loaded_table, "tid", "item"),
+        long_lines(runner, table, rows.columns, chosen) if long else _spread(rows, table, plan, chosen),
+        description,
+        Origin(runner.sql.ident(name_parts(options.table or DEFAULT_TABLE)[-1]), "tid", "item"),
         {why: count for why, count in rows.skipped.items() if count},
         escaped=rows.escaped,
-        grouped=bool(by),
+        grouped=bool(options.by),
         notes=tuple(rows.notes),
+        carried=carried_types(options.carry, rows.columns),
     )
-    lookups = Lookups(runner, opener, list(rows.columns) if plan.layout == "long" else [])
-    key = plan.items[0] if plan.layout == "long" else "item"
-    if options.roll_up:
-        if not chosen.roll_up and options.names in own:
-            raise OptionError("With a lookup for --roll-up, --names needs a lookup too: FILE:COLUMN.")
-        loaded = loaded if chosen.roll_up else lookups.rolled_up(loaded, options.roll_up, key)
-        key = chosen.roll_up or options.roll_up.rpartition(":")[2]
-    if options.names in own:
-        item, label = (typed(name, rows.columns, "--names") for name in (key, own[options.names]))
-        return replace(loaded, labels=runner.table("load/labels", table=table, item=item, label=label))
-    return lookups.labelled(loaded, options.names, key) if options.names else loaded
+    return Lookups(runner, options, opener, Lookup(table, offered)).apply(loaded, plan.items[0] if long else "item")
 
 
 def _check_flat(rows: Rows, plan: Plan) -> None:
     for name in (*plan.tid, *plan.items):
         sql_type = rows.columns[name]
         basket = is_list(sql_type) and plan.layout == "baskets" and plan.items == (name,)
-        if not basket and (is_list(sql_type) or sql_type.startswith(("STRUCT", "MAP"))):
+        if not basket and is_nested(sql_type):
             raise InputError(
                 f"Column {name!r} holds nested values, which are neither ids nor items. "
                 "Choose columns with --tid, --item-column or --ignore."
@@ -83,26 +78,27 @@ def _check_key(rows: Rows, table: Table, plan: Plan) -> None:
             )
 
 
-def _kept_rows(rows: Rows, plan: Plan, needed: list[str], where: str | None) -> Table:
+def _kept_rows(rows: Rows, plan: Plan, needed: list[str], where: str | None, by: str | None) -> Table:
     needed = list(dict.fromkeys(needed))
-    if where is None:
+    if where is None and by is None:
         table = rows.fetch(needed, plan.tid)
     else:
         from coherent_sql.load.where import filtered
 
-        table = filtered(rows, plan, needed, where)
+        table = filtered(rows, plan, needed, where, by)
     if table.empty:
         raise InputError(f"The {rows.kind} has no rows.")
     return table
 
 
-def _spread(rows: Rows, table: Table, plan: Plan, by: str | None) -> Table:
+def _spread(rows: Rows, table: Table, plan: Plan, options: ReadOptions) -> Table:
     """A line per item, from a row per basket."""
     runner = rows.runner
     shared = {
         "table": table,
         "key": [typed(name, rows.columns, "--tid") for name in plan.tid],
-        "by": by and typed(by, rows.columns, "--by"),
+        "by": options.by and typed(options.by, rows.columns, "--by"),
+        "carried": carried_types(options.carry, rows.columns),
     }
     columns = [typed(name, rows.columns, "--item-column") for name in plan.items]
     if plan.layout == "wide":
@@ -133,7 +129,7 @@ def _element(rows: Rows, table: Table, column: str) -> tuple[str | None, Column]
             raise InputError(f"Cannot tell which field of {column!r} is the item, among {listed(fields)}.")
         sql_type = fields[field]
         rows.notes.append(f"The items are the field {field!r} of the records in {column!r}.")
-    if is_list(sql_type) or sql_type.startswith(("STRUCT", "MAP")):
+    if is_nested(sql_type):
         raise InputError(f"Column {column!r} holds nested lists. A basket must be a flat list of items.")
     return field, Column("item", kind_of(sql_type))
 
@@ -147,7 +143,7 @@ def _description(rows: Rows, plan: Plan, size: int | None, options: ReadOptions)
     items = first if first == last else f"{len(plan.items)} columns from {first} to {last}"
     if plan.separator:
         items += f" split at {SEPARATORS[plan.separator]}"
-    unused = [name for name in rows.columns if name not in {*plan.tid, *plan.items, options.by}]
+    unused = [name for name in rows.columns if name not in {*plan.tid, *plan.items, options.by, *options.carry}]
     return (
         f"{plan.layout} {rows.kind}{'' if size is None else f' of {size:,} row' + 's' * (size != 1)}: "
         f"basket = {basket or 'row'}, items = {items}{rolled}" + (f"; not used: {listed(unused)}" if unused else "")

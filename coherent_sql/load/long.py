@@ -1,47 +1,53 @@
-"""The long layout as a subquery. Standalone scripts and Spark share it, so it runs nothing."""
+"""A long table, read where it is. Standalone scripts and Spark share this, so it infers nothing."""
 
 import re
-from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from dataclasses import replace
 
 from coherent_sql.engine.runner import AnyRunner, Table
-from coherent_sql.load.names import column_named
-from coherent_sql.load.options import ReadOptions
+from coherent_sql.load.columns import Types, carried_types, typed
+from coherent_sql.load.lookups import Lookup, Lookups, Opener, own_column
+from coherent_sql.load.names import matching, qualified
+from coherent_sql.load.options import Loaded, ReadOptions
 
-TRIMMED = "TRIMMED VARCHAR"
-"""Stands for the type of a text column that its reader has already trimmed."""
-
-Kind = Literal["exact", "fraction", "other"]
-
-
-class Column(NamedTuple):
-    name: str
-    kind: Kind
+GROUP = "cs_group"  # the column that holds the value of a --by expression
 
 
-def kind_of(sql_type: str) -> Kind:
-    """Exact values need no cleaning; a fraction may hold a whole number; the rest are read as text."""
-    sql_type = sql_type.upper()
-    if sql_type == TRIMMED or re.fullmatch(r"U?(TINY|SMALL|BIG|HUGE)?INT(EGER)?|DECIMAL\(\d+, ?0\)", sql_type):
-        return "exact"
-    return "fraction" if re.fullmatch(r"FLOAT|DOUBLE|DECIMAL\(.*\)", sql_type) else "other"
+def is_expression(by: str, columns: Types | None) -> bool:
+    """Whether --by is SQL, such as quarter(day), and not a column's name."""
+    return not matching(by, columns or ()) and bool(re.search(r'\w\(|::|[<>="]|\|\|| [-+*/%]+ | (?i:like|is|in) ', by))
 
 
-def typed(name: str, columns: Mapping[str, str] | None, option: str) -> Column:
-    if columns is None:
-        return Column(name, "other")
-    name = column_named(name, columns, option)
-    return Column(name, kind_of(columns[name]))
-
-
-def long_lines(runner: AnyRunner, table: Table, columns: Mapping[str, str] | None, options: ReadOptions) -> Table:
-    """(tid, item[, grp]) of a long table. `columns` maps names to SQL types; without it, ids become text."""
-    item = typed(options.item_column or "item", columns, "--item-column")
+def long_lines(runner: AnyRunner, table: Table, columns: Types | None, options: ReadOptions) -> Table:
+    """(tid, item[, grp], c0, ...) as a subquery. Without `columns`, ids become text."""
+    item = own_column(options.roll_up, columns) or options.item_column or "item"
     return runner.query(
         "load/long",
         table=table,
         key=[typed(name, columns, "--tid") for name in options.tid or ("tid",)],
-        item=typed(options.roll_up, columns, "--roll-up") if options.roll_up else item,
+        item=typed(item, columns, "--item-column"),
         by=typed(options.by, columns, "--by") if options.by else None,
+        carried=carried_types(options.carry, columns),
         where=options.where,
     )
+
+
+def read_in_place(
+    runner: AnyRunner, table: Table, columns: Types | None, options: ReadOptions, opener: Opener | None = None
+) -> Loaded:
+    """Without an `opener`, each lookup is a table beside this one."""
+    options = options.for_source()
+    key = options.item_column or "item"
+    if options.where:
+        table = runner.query("load/columns", table=table, names=None, where=options.where)
+    if options.by and is_expression(options.by, columns):
+        table = runner.query("load/columns", table=table, names=None, computed={GROUP: options.by})
+        options, columns = replace(options, by=GROUP), columns and {**columns, GROUP: "VARCHAR"}
+    loaded = Loaded(
+        long_lines(runner, table, columns, replace(options, where=None)),
+        f"a long table: basket = {' + '.join(options.tid or ['tid'])}, item = {key}",
+        "the table is not in a DuckDB database",
+        grouped=options.by is not None,
+        carried=carried_types(options.carry, columns),
+    )
+    opener = opener or (lambda name: Lookup(Table(qualified(runner.sql, name)), None))
+    return Lookups(runner, options, opener, Lookup(table, columns)).apply(loaded, key)

@@ -1,10 +1,11 @@
 """What the user says about a source, and what reading it gives."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from coherent_sql.engine.runner import Table
+from coherent_sql.load.columns import Column
 
 Layout = Literal["long", "baskets", "wide"]
 
@@ -27,8 +28,16 @@ class ReadOptions:
     sheet: str | None = None
     names: str | None = None  # a column, or a lookup, that labels the items
     roll_up: str | None = None  # a column, or a lookup, whose values replace the items
-    by: str | None = None  # a column whose values are mined apart
+    labels: tuple[tuple[str, str], ...] = ()  # (item, label), in place of `names`
+    catalogue: str | None = None  # a file or table that describes the items
+    by: str | None = None  # a column or expression whose values are mined apart
     carry: tuple[str, ...] = ()  # further columns to read beside tid and item
+    release_of: str | None = None  # the path of the original, which the other options describe
+
+    def for_source(self) -> "ReadOptions":
+        """A release has one form, so it takes only the options that describe items."""
+        kept = ("names", "roll_up", "labels", "catalogue", "by", "carry", "release_of")
+        return replace(ReadOptions(), **{name: getattr(self, name) for name in kept}) if self.release_of else self
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,18 @@ class Origin:
     table: str  # quoted, ready for SQL
     tid: str
     item: str
+    others: tuple[str, ...] = ()  # its other columns that can be written
+    where: str | None = None  # the rows that were read, as a bracketed condition on that table
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """A lookup of items, whole and as stored. It may list items that the data lacks."""
+
+    table: Table
+    key: Column  # holds the items
+    columns: Mapping[str, str] | None  # name to SQL type; None in a script
+    escaped: bool
 
 
 @dataclass(frozen=True)
@@ -46,7 +67,7 @@ class Loaded:
 
     lines: Table
     """Columns tid (one scalar; NULL marks a line with no tid), item (NULL keeps an empty basket),
-    and grp (text, never NULL) when `by` is set. Rows may repeat."""
+    and grp (text, never NULL) when `by` is set; then c0, c1, ... for the carried columns. Rows may repeat."""
     description: str  # how it was read, such as "long CSV: basket = InvoiceNo, item = StockCode"
     origin: Origin | str  # a string says why no change script can be faithful to this source
     skipped: Mapping[str, int] = field(default_factory=dict)  # reason -> lines that never reached `lines`
@@ -54,3 +75,5 @@ class Loaded:
     escaped: bool = False  # delimited text, where '=1+1 stands for the item =1+1
     grouped: bool = False
     notes: tuple[str, ...] = ()
+    carried: dict[str, str] = field(default_factory=dict)  # the name and SQL type of c0, c1, ...
+    catalogue: Catalogue | None = None

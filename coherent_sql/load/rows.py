@@ -24,6 +24,7 @@ class Rows:
     layout: Layout | None = None  # what the format suggests when the column names do not decide
     textual = False  # every column is text, for want of types
     escaped = False
+    condition: str | None = None  # --where, once it is typed
 
     def __init__(self, runner: DuckDBRunner, kind: str, table: Table, columns: dict[str, str] | None = None) -> None:
         self.runner = runner
@@ -52,10 +53,6 @@ def describe(runner: DuckDBRunner, table: Table) -> dict[str, str]:
 
 def by_column(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> Sample:
     return {name: [(row[at] or "").strip() if at < len(row) else "" for row in rows] for at, name in enumerate(names)}
-
-
-def is_list(sql_type: str) -> bool:
-    return sql_type.endswith("]")
 
 
 @contextmanager

@@ -1,100 +1,79 @@
 """The way in: choose the reader for a source, and give its lines."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from duckdb import DuckDBPyConnection
 
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
-from coherent_sql.errors import InputError, OptionError
-from coherent_sql.load.formats import STANDARD_INPUT, expand, is_database, open_files
+from coherent_sql.errors import OptionError
+from coherent_sql.load.formats import is_database, open_files
 from coherent_sql.load.infer import infer
+from coherent_sql.load.inputs import existing, expand, files, patterns
 from coherent_sql.load.layouts import to_lines
+from coherent_sql.load.lookups import Lookup
 from coherent_sql.load.options import Loaded, ReadOptions
-from coherent_sql.load.rows import Rows, reading
+from coherent_sql.load.rows import reading
 
 if TYPE_CHECKING:
     from coherent_sql.load.database import Database
 
-
-def files(source: object) -> list[Path]:
-    """The files that a path or glob names; none for any other source."""
-    if not isinstance(source, str | os.PathLike) or source == STANDARD_INPUT:
-        return []
-    return expand(os.fsdecode(source))
+__all__ = ["files", "open_lookup", "read"]
 
 
 def read(runner: DuckDBRunner, source: object, options: ReadOptions) -> Loaded:
-    if options.layout not in (None, "long", "baskets", "wide"):
-        raise OptionError(f"--layout takes long, baskets or wide, not {options.layout!r}.")
     if options.query and (options.table or not isinstance(source, DuckDBPyConnection)):
         raise OptionError("query needs a DuckDB connection as the source, and takes the place of table.")
-    with runner.scope() as keep:
-        loaded = _read(runner, source, options)
-        keep(loaded.lines)
-        if loaded.labels:
-            keep(loaded.labels)
+    with runner.scope() as keep, ExitStack() as stack:
+        database = _database(runner, source, stack)
+        loaded = _read(runner, source, database, options)
+        for table in filter(None, (loaded.lines, loaded.labels, loaded.catalogue and loaded.catalogue.table)):
+            keep(table)
     return loaded
 
 
-def _read(runner: DuckDBRunner, source: object, options: ReadOptions) -> Loaded:
-    if isinstance(source, DuckDBPyConnection):
-        from coherent_sql.load.database import Database
+def open_lookup(runner: DuckDBRunner, database: "Database | None", options: ReadOptions, name: str) -> Lookup:
+    """A file, or else a table of the source's database. A release takes the tables of its original."""
+    with ExitStack() as stack:
+        if not expand(name) and files(options.release_of) and (other := files(options.release_of)[0]):
+            database = (not (database and database.path == other) and _database(runner, other, stack)) or database
+        if database and not expand(name):
+            rows = database.rows(database.find(name))
+        elif own := _database(runner, name, stack):
+            rows = own.rows(own.find(None))
+        else:
+            rows = open_files(runner, existing(name), ReadOptions(layout="wide", encoding=options.encoding))
+        return Lookup(rows.fetch(list(rows.columns), ()), rows.columns, rows.escaped)
 
-        with reading("the connection"):
-            return _from_database(Database(runner, source), options)
-    if not isinstance(source, str | os.PathLike):
+
+def _database(runner: DuckDBRunner, source: object, stack: ExitStack) -> "Database | None":
+    """The source as a database, if it is one. A file stays attached until the stack closes."""
+    paths = existing(source)
+    if not isinstance(source, DuckDBPyConnection) and not (len(paths) == 1 and is_database(paths[0])):
+        return None
+    from coherent_sql.load.database import Database, attached
+
+    if isinstance(source, DuckDBPyConnection):
+        stack.enter_context(reading("the connection"))
+        return Database(runner, source)
+    return stack.enter_context(attached(runner, paths[0]))
+
+
+def _read(runner: DuckDBRunner, source: object, database: "Database | None", given: ReadOptions) -> Loaded:
+    options, entry = given.for_source(), None
+    if database:
+        entry = None if options.query else database.find(options.table)
+        rows = database.rows(entry) if entry else database.query(options.query or "")
+    elif patterns(source):
+        rows = open_files(runner, existing(source), options)
+    else:
         from coherent_sql.load.objects import open_object
 
         rows = open_object(runner, source, options)
-        loaded = _from_rows(rows, options)
-        return replace(loaded, origin="the source is a relation") if rows.kind == "relation" else loaded
-    paths = [Path(STANDARD_INPUT)] if source == STANDARD_INPUT else _existing(os.fsdecode(source))
-    if len(paths) == 1 and is_database(paths[0]):
-        from coherent_sql.load.database import attached
-
-        with attached(runner, paths[0]) as database:
-            return _from_database(database, options)
-    return _from_rows(open_files(runner, paths, options), options)
-
-
-def _existing(pattern: str) -> list[Path]:
-    paths = expand(pattern)
-    if paths:
-        return paths
-    if os.path.isdir(pattern):
-        raise InputError(f"{pattern} is a folder. Name its files, as in '{os.path.join(pattern, '*.csv')}'.")
-    raise InputError(f"No file matches {pattern}." if "*" in pattern else f"There is no file {pattern}.")
-
-
-def _from_rows(rows: Rows, options: ReadOptions) -> Loaded:
-    return to_lines(rows, infer(rows, options), options, partial(_lookup, rows.runner, None, options))
-
-
-def _from_database(database: "Database", options: ReadOptions) -> Loaded:
-    entry = None if options.query else database.find(options.table)
-    rows = database.rows(entry) if entry else database.query(options.query or "")
     plan = infer(rows, options)
-    loaded = to_lines(rows, plan, options, partial(_lookup, database.runner, database, options))
-    return replace(loaded, origin=database.origin(entry, plan, options) if entry else "the source is a query")
-
-
-@contextmanager
-def _lookup(runner: DuckDBRunner, database: "Database | None", options: ReadOptions, name: str) -> Iterator[Rows]:
-    """A file, or else a table of the source's database."""
-    if database and not expand(name):
-        yield database.rows(database.find(name))
-        return
-    paths = _existing(name)
-    if is_database(paths[0]):
-        from coherent_sql.load.database import attached
-
-        with attached(runner, paths[0]) as other:
-            yield other.rows(other.find(None))
-    else:
-        yield open_files(runner, paths, ReadOptions(layout="wide", encoding=options.encoding))
+    loaded = to_lines(rows, plan, options, partial(open_lookup, runner, database, given))
+    if database and entry:
+        return replace(loaded, origin=database.origin(entry, plan, options, rows.condition))
+    return replace(loaded, origin=f"the source is a {rows.kind}") if rows.kind in ("query", "relation") else loaded

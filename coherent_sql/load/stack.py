@@ -5,7 +5,7 @@ from functools import cached_property
 
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import InputError
-from coherent_sql.load.long import TRIMMED
+from coherent_sql.load.columns import TRIMMED
 from coherent_sql.load.names import listed, matching
 from coherent_sql.load.options import ReadOptions
 from coherent_sql.load.rows import SAMPLE_ROWS, Rows, Sample, describe

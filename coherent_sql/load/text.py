@@ -10,10 +10,10 @@ from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, InputError
 from coherent_sql.load import words
+from coherent_sql.load.columns import TRIMMED
 from coherent_sql.load.formats import File
 from coherent_sql.load.grid import find_shape, width
 from coherent_sql.load.head import read_head
-from coherent_sql.load.long import TRIMMED
 from coherent_sql.load.options import ReadOptions
 from coherent_sql.load.rows import SAMPLE_ROWS, Rows, Sample, by_column, reading
 

@@ -11,6 +11,7 @@ from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, InputError, OptionError
 from coherent_sql.load import words
 from coherent_sql.load.infer import Plan
+from coherent_sql.load.long import GROUP
 from coherent_sql.load.names import choices
 from coherent_sql.load.rows import Rows, reason
 
@@ -24,20 +25,24 @@ CALENDAR = ("year", "quarter", "month", "week", "day", "dayofweek", "isodow", "h
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
 
 
-def filtered(rows: Rows, plan: Plan, needed: list[str], where: str) -> Table:
-    """The needed columns of the rows that meet the condition. The rest are counted as skipped."""
-    where = where.strip().rstrip(";")
-    tree = _parse(rows, where)
-    typist = _Typist(rows, {*plan.tid, *plan.items})
-    condition = typist.rewrite(where, tree)
-    used = [name for node in _descend(tree) if (name := typist.column(node))]
-    if any(node["class"] == "STAR" for node in _descend(tree)):
-        used = list(rows.columns)
+def filtered(rows: Rows, plan: Plan, needed: list[str], where: str | None, by: str | None) -> Table:
+    """The needed columns of the rows that meet the condition, and the value of a --by expression."""
+    typist, used, typed = _Typist(rows, {*plan.tid, *plan.items}), [], {}
+    given = {
+        option: text.strip().rstrip(";") for option, text in (("--where", where), ("--by", by)) if text is not None
+    }
+    for option, text in given.items():
+        tree = _parse(rows, option, text)
+        typed[option] = typist.rewrite(text, tree)
+        used += [name for node in _descend(tree) if (name := typist.column(node))]
+        if any(node["class"] == "STAR" for node in _descend(tree)):
+            used = list(rows.columns)
     table = rows.fetch(list(dict.fromkeys([*needed, *used])), plan.tid)
+    rows.condition, computed = typed.get("--where"), {GROUP: typed["--by"]} if by else {}
     try:
-        kept = rows.runner.table("load/columns", table=table, names=needed, where=condition)
+        kept = rows.runner.table("load/columns", table=table, names=needed, where=rows.condition, computed=computed)
     except EngineError as error:
-        raise _explained(rows, where, error) from error
+        raise _explained(rows, " or ".join(f"{option} {text!r}" for option, text in given.items()), error) from error
     size = rows.runner.rows("load/size", table=table)[0][0] if table.size is None else table.size
     if size and kept.empty:
         raise InputError(f"--where {where!r} keeps none of the {size:,} rows.")
@@ -45,28 +50,28 @@ def filtered(rows: Rows, plan: Plan, needed: list[str], where: str) -> Table:
     return kept
 
 
-def _parse(rows: Rows, where: str) -> Node:
-    parsed = json.loads(rows.runner.rows("load/parse", select=OPENING + where)[0][0])
+def _parse(rows: Rows, option: str, text: str) -> Node:
+    parsed = json.loads(rows.runner.rows("load/parse", select=OPENING + text)[0][0])
     if parsed["error"] and parsed["error_type"] == "parser":
-        raise OptionError(f"--where is not valid SQL: {parsed['error_message'].splitlines()[0]}.")
+        raise OptionError(f"{option} is not valid SQL: {parsed['error_message'].splitlines()[0]}.")
     selects = [statement["node"] for statement in parsed.get("statements", ())]
     if len(selects) != 1 or len(selects[0].get("select_list", ())) != 1:
-        raise OptionError('--where takes one condition, such as "Quantity > 0". Join several with AND.')
+        raise OptionError(f'{option} takes one condition or value, such as "Quantity > 0". Join conditions with AND.')
     tree: Node = selects[0]["select_list"][0]
     return tree
 
 
-def _explained(rows: Rows, where: str, error: EngineError) -> Exception:
+def _explained(rows: Rows, given: str, error: EngineError) -> Exception:
     cause = error.__cause__
     if cause is None or isinstance(cause, duckdb.OutOfMemoryException):
         return error
     message = reason(cause).partition(" when casting from source column")[0]
     if missing := re.match(r'Referenced column "(.+)" (was )?not found', message):
         known = choices(missing[1], list(rows.columns), "columns")
-        return OptionError(f"--where names no column {missing[1]!r}; text goes in single quotes. {known}")
+        return OptionError(f"There is no column {missing[1]!r} for {given}; text goes in single quotes. {known}")
     if isinstance(cause, duckdb.ConversionException):
         message += ".\nConvert the column yourself, with TRY_CAST, replace or strptime"
-    return OptionError(f"--where {where!r} failed: {message.rstrip('.')}.")
+    return OptionError(f"{given} failed: {message.rstrip('.')}.")
 
 
 def _children(value: object) -> Iterator[Node]:

@@ -1,10 +1,10 @@
 -- A line per item, from a list, a list written as text, or a column for each place in the basket.
--- In: table, key, by, columns, plan, element and field (of a typed list). Out: tid, item[, grp].
-{% from "load/macros.sql" import cells, grp, stored, tid %}
+-- In: table, key, by, carried, columns, plan, element and field (of a typed list). Out: tid, item[, grp], c0, ...
+{% from "load/macros.sql" import cells, rest, stored, tid %}
 {% set column = columns[0].name | ident %}
 {% set quoted = "'(?:[^'\\\\]|\\\\.)*'|\"(?:[^\"\\\\]|\\\\.)*\"" %}
 WITH listed AS (
-    SELECT {{ tid(key) }} AS tid{{ grp(by) }},
+    SELECT {{ tid(key) }} AS tid{{ rest(by, carried) }},
 {% if element and field %}
         list_transform({{ column }}, lambda e: struct_extract(e, {{ field | literal }}))
 {% elif element %}
@@ -31,4 +31,4 @@ WITH listed AS (
 ), spread AS (
     SELECT * EXCLUDE (items), unnest(CASE WHEN len(items) > 0 THEN items ELSE [NULL] END) AS item FROM filled
 )
-SELECT tid, {{ stored("item", element.kind if element else "other") }} AS item{{ ", grp" if by }} FROM spread
+SELECT tid, {{ stored("item", element.kind if element else "other") }} AS item{{ ", * EXCLUDE (tid, item)" if by or carried }} FROM spread

@@ -1,11 +1,17 @@
 -- Some columns of some rows.
--- In: table, names, and optionally casts (name to type) and where. Out: the named columns.
-SELECT
-{% for name in names %}
+-- In: table, names (None for all), and optionally casts (name to type), computed (name to SQL) and where.
+-- Out: the named columns, then the computed ones.
+SELECT{{ " *" if not names }}
+{% for name in names or () %}
     {{ "CAST(%s AS %s) AS " % (name | ident, casts[name]) if name in casts | default({}) }}{{ name | ident }}{{ "," if not loop.last }}
 {% endfor %}
+{% for name, expression in (computed | default({})).items() %}
+    , (
+        {{ expression }}
+    ) AS {{ name }}
+{% endfor %}
 FROM {{ table }} AS source
-{% if where is defined %}
+{% if where | default(none) %}
 WHERE (
     {{ where }}
 )

@@ -1,4 +1,4 @@
-{# Expressions shared by the readers. Those down to `grp` are portable; the rest are for DuckDB alone. #}
+{# Expressions shared by the readers. Those down to `rest` are portable; the rest are for DuckDB alone. #}
 {% from "macros.sql" import trimmed %}
 
 {# A value as it is stored, but free of ENUM and NOCASE, and with 42.0 as 42. #}
@@ -34,8 +34,12 @@ CASE WHEN isnan({{ value }}) THEN NULL
 {%- endif %}
 {%- endmacro %}
 
-{% macro grp(by) -%}
+{# What follows tid and item: the group, and the carried columns as c0, c1, ... #}
+{% macro rest(by, carried) -%}
 {% if by %}, coalesce({{ text(by) }}, '') AS grp{% endif %}
+{%- for name, type in carried.items() %}, {% if type | upper in ("VARCHAR", "STRING") %}{{ sql.exact_text(name | ident) }}
+    {%- elif "VARCHAR" in type %}CAST({{ name | ident }} AS {{ type }}){% else %}{{ name | ident }}{% endif %} AS c{{ loop.index0 }}
+{%- endfor %}
 {%- endmacro %}
 
 {# Several columns as one list of text. #}

@@ -1,8 +1,8 @@
 -- A line per item of a wide table, and one with no item for each empty basket.
--- In: table, key, by, columns, meanings. Out: tid, item[, grp].
-{% from "load/macros.sql" import cells, grp, tid %}
+-- In: table, key, by, carried, columns, meanings. Out: tid, item[, grp], c0, ...
+{% from "load/macros.sql" import cells, rest, tid %}
 WITH listed AS MATERIALIZED (
-    SELECT {{ tid(key) }} AS tid{{ grp(by) }}, {{ sql.row_id() }} AS row, {{ cells(columns) }} AS cells FROM {{ table }} AS source
+    SELECT {{ tid(key) }} AS tid{{ rest(by, carried) }}, {{ sql.row_id() }} AS row, {{ cells(columns) }} AS cells FROM {{ table }} AS source
 ), held AS MATERIALIZED (
     SELECT c.* EXCLUDE (place, cell), m.item
     FROM (
@@ -11,6 +11,6 @@ WITH listed AS MATERIALIZED (
     JOIN {{ meanings }} AS m ON m.place = c.place AND m.cell = c.cell
     WHERE m.item IS NOT NULL
 )
-SELECT tid, item{{ ", grp" if by }} FROM held
+SELECT tid, item{{ ", * EXCLUDE (tid, item, row)" if by or carried }} FROM held
 UNION ALL
-SELECT tid, NULL{{ ", grp" if by }} FROM listed ANTI JOIN held USING (row)
+SELECT tid, NULL{{ ", * EXCLUDE (tid, row, cells)" if by or carried }} FROM listed ANTI JOIN held USING (row)

@@ -72,15 +72,8 @@ def test_a_lookup_table_in_the_same_database(database, baskets):
     ("script", "options", "why"),
     [
         (f"CREATE VIEW transactions AS FROM {LINES}", {}, "a view"),
-        (f"CREATE TABLE transactions AS FROM {LINES}", {"where": "tid > 0"}, "--where"),
         (f"CREATE TABLE transactions AS SELECT *, 1 till FROM {LINES}", {"tid": ["till", "tid"]}, "composite"),
         (f"CREATE TABLE transactions AS SELECT tid, list(item) items FROM {LINES} GROUP BY 1", {}, "each row"),
-        (
-            "CREATE TABLE transactions (tid INT, item TEXT, qty INT NOT NULL);"
-            f"INSERT INTO transactions SELECT *, 1 FROM {LINES}",
-            {},
-            "required column, qty",
-        ),
     ],
 )
 def test_a_source_that_no_script_can_change_says_why(script, options, why, database):

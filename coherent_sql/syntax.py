@@ -3,15 +3,16 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from fractions import Fraction
+from numbers import Real
 from typing import NamedTuple
 
 from coherent_sql.errors import OptionError
 
 Names = tuple[str, ...]
 Number = Fraction | float | int | str
-ItemsetLike = str | Iterable[str | int]
+ItemsetLike = str | int | Iterable[str | int]
 RuleLike = str | tuple[ItemsetLike, ItemsetLike]
 
 LONGEST_SPLIT = 12  # items in a secret or an explained itemset: its splits double with each
@@ -20,7 +21,8 @@ LONGEST_SPLIT = 12  # items in a secret or an explained itemset: its splits doub
 FORMULA = "'*([=@]|[+-][0-9.]*[^0-9.])"
 
 # Quoted fields are matched too, so that an arrow inside one is passed over.
-_ARROW = re.compile(r'(?:^|(?<=,)|(?<==>))\s*"(?:[^"]|"")*"|(?P<arrow><?=>)')
+_ARROW = re.compile(r'(?:^|(?<=[,⇒⇔])|(?<==>))\s*(?:not )?"(?:[^"]|"")*"|(?P<arrow><?=>|[⇒⇔])')
+_NEEDS_QUOTES = re.compile(r'[,"\r\n⇒⇔]|=>|<$|^not ')
 
 
 class Split(NamedTuple):
@@ -32,23 +34,26 @@ class Split(NamedTuple):
         return self.antecedent + self.consequent
 
 
-def item(name: str | int) -> str:
+def item(name: object) -> str:
     """Trimmed and composed, as the data's items are."""
-    cleaned = unicodedata.normalize("NFC", str(name).strip())
+    if not isinstance(name, str | Real):
+        raise OptionError(f"An item is a name or a number, not {name!r}.")
+    whole = isinstance(name, float) and name.is_integer()
+    cleaned = unicodedata.normalize("NFC", str(f"{name:.0f}" if whole else name).strip())
     if not cleaned:
         raise OptionError("An item's name is blank.")
     return cleaned
 
 
 def itemset(value: ItemsetLike) -> Names:
-    """From one CSV record, or from a collection of names."""
+    """From one CSV record, one number, or a collection of names."""
     if isinstance(value, str):
         try:
             records = list(csv.reader([value], skipinitialspace=True))
         except csv.Error as error:
             raise OptionError(f"Cannot read the itemset {value!r}: {error}. Write it as one CSV record.") from error
         value = [name for record in records for name in record if name.strip()]
-    names = tuple(dict.fromkeys(map(item, value)))
+    names = tuple(dict.fromkeys(map(item, value if isinstance(value, Iterable) else [value])))
     if not names:
         raise OptionError("An itemset, or a side of a rule, is empty.")
     return names
@@ -57,7 +62,7 @@ def itemset(value: ItemsetLike) -> Names:
 def rule(value: RuleLike) -> Split:
     """From 'A,B => C', or from a pair of itemsets."""
     sides: Sequence[ItemsetLike] = _sides(value) if isinstance(value, str) else value
-    if len(sides) != 2:
+    if not isinstance(sides, Sized) or len(sides) != 2:
         raise OptionError(f"Write a rule as 'A,B => C', with \"quotes\" round a name that holds =>, not {value!r}.")
     split = Split(itemset(sides[0]), itemset(sides[1]))
     if shared := set(split.antecedent) & set(split.consequent):
@@ -65,10 +70,18 @@ def rule(value: RuleLike) -> Split:
     return split
 
 
+def signed_rule(text: str) -> tuple[Split, bool]:
+    """A rule as it is printed, and whether it is negative: 'A <=> not B'."""
+    sides = _sides(text)
+    if len(sides) == 2 and sides[1].lstrip().startswith("not "):
+        return rule((sides[0], sides[1].lstrip().removeprefix("not "))), True
+    return rule(text), False
+
+
 def is_rule(value: RuleLike | ItemsetLike) -> bool:
     if isinstance(value, str):
         return len(_sides(value)) > 1
-    return not all(isinstance(part, str | int) for part in value)
+    return isinstance(value, Iterable) and not all(isinstance(part, str | Real) for part in value)
 
 
 def fraction(value: Number, option: str) -> Fraction:
@@ -85,7 +98,7 @@ def fraction(value: Number, option: str) -> Fraction:
 
 def show_itemset(names: Iterable[str]) -> str:
     """Text that `itemset` and `rule` read back."""
-    quoted = ('"' + name.replace('"', '""') + '"' if re.search(r'[,"\r\n]|=>|<$', name) else name for name in names)
+    quoted = ('"' + name.replace('"', '""') + '"' if _NEEDS_QUOTES.search(name) else name for name in names)
     return ",".join(quoted)
 
 

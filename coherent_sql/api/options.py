@@ -25,7 +25,7 @@ class TableOptions(TypedDict, total=False):
     roll_up: str | None
     catalogue: str | os.PathLike[str] | None
     ignore_case: bool
-    exclude: str | Iterable[str] | None
+    exclude: str | int | Iterable[str | int] | None
     strategy: Strategy
 
 
@@ -85,5 +85,8 @@ def settings(**options: Unpack[SourceOptions]) -> Settings:
     return Settings(read, spelling, tuning, options)
 
 
-def _several(value: str | Iterable[str] | None) -> tuple[str, ...]:
-    return (value,) if isinstance(value, str) else tuple(value or ())
+def _several(value: str | int | Iterable[str | int] | None) -> tuple[str, ...]:
+    """As text: an item, or a column of a frame, may be given as a number."""
+    if value is None:
+        return ()
+    return tuple(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else (str(value),)

@@ -25,7 +25,11 @@ from coherent_sql.report.export import Export
 
 NO_SCRIPT = "--emit-sql needs DELETE and transactions, which Spark's default catalogue lacks"
 FOR_FILES = ("layout", "ignore", "encoding", "delimiter", "sheet")
-LOCAL_TYPES = {"string": "VARCHAR", "array<string>": "VARCHAR[]"}  # other names are the same in DuckDB
+LOCAL_TYPES = {
+    "string": "VARCHAR",
+    "array<string>": "VARCHAR[]",
+    "timestamp_ntz": "TIMESTAMP",
+}  # other names are the same in DuckDB
 
 
 class SparkWorkspace(Workspace):
@@ -41,6 +45,10 @@ class SparkWorkspace(Workspace):
         with self._spark.running("read"):
             frame = self._frame()
             return replace(self._staged() if frame is None else self._in_place(frame), origin=NO_SCRIPT)
+
+    def parquet(self, path: Path) -> Table:
+        with self._spark.running("read"):
+            return Table(self._spark.view(self._spark.session.read.parquet(_local_path(path))))
 
     def export(self, table: Table) -> Export:
         frame, rows = self._spark.session.sql(table.select), Path(self.local.backend.folder) / "result.jsonl"

@@ -1,5 +1,6 @@
 """One call's private engine, with the source read into it."""
 
+import glob
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
+from coherent_sql.api.labels import Labels, read_labels
 from coherent_sql.api.options import Settings
 from coherent_sql.counting.encode import Encoded, Spelling, encode
 from coherent_sql.engine.duckdb_backend import DuckDBBackend, DuckDBRunner
@@ -60,7 +62,7 @@ class Workspace:
         return self._read()
 
     def hashes(self) -> dict[Path, str]:
-        """SHA-256 of each file that was read: the source's, then lookups and write-ahead logs. Standard input is `-`."""
+        """SHA-256 of the source's files, then of lookups and write-ahead logs. Standard input is `-`."""
         _ = self.loaded
         return inputs.hashes(self._stamps, self.local.backend.folder)
 
@@ -68,9 +70,13 @@ class Workspace:
         """A second source on the same engine, so that the two can be compared."""
         other = copy(self)
         other.source, other.settings = source, settings
-        for cached in ("loaded", "_counted_lines"):
+        for cached in ("loaded", "labels", "_counted_lines"):
             vars(other).pop(cached, None)
         return other
+
+    def parquet(self, path: Path) -> Table:
+        """A Parquet file with all its columns, for `runner` to read."""
+        return self.local.query("load/parquet", pattern=glob.escape(str(path.absolute())))
 
     def export(self, table: Table) -> Export:
         return Export(self.local, table)
@@ -92,7 +98,12 @@ class Workspace:
 
     @property
     def spelling(self) -> Spelling:
-        return replace(self.settings.spelling, escaped=self.loaded.escaped)
+        spelling = replace(self.settings.spelling, escaped=self.loaded.escaped)
+        return replace(spelling, exclude=tuple(self.labels.ids(spelling.exclude))) if spelling.exclude else spelling
+
+    @cached_property
+    def labels(self) -> Labels:
+        return read_labels(self.runner, self.loaded, replace(self.settings.spelling, escaped=self.loaded.escaped))
 
     @property
     def files(self) -> list[Path]:

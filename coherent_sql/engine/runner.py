@@ -127,8 +127,8 @@ class Runner(Generic[B_co]):
     def drop(self, *tables: Table) -> None:
         self._drop([table.sql for table in tables if table.sql in self._tables])
 
-    def drop_all_but(self, kept: Table) -> None:
-        self._drop([name for name in self._tables if name != kept.sql])
+    def drop_all_but(self, *kept: Table) -> None:
+        self._drop([name for name in self._tables if not any(name in table.sql for table in kept)])
 
     @contextmanager
     def scope(self) -> Iterator[Callable[[Table], Table]]:

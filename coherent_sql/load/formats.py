@@ -83,7 +83,7 @@ def _open(runner: DuckDBRunner, path: Path, options: ReadOptions) -> Rows:
         if options.sheet:
             raise OptionError(f"--sheet needs a workbook, and {name} is not one.")
         if head.startswith(b"PAR1\x15") or file.suffix in (".parquet", ".pq"):
-            return Rows(runner, "Parquet", runner.query("load/parquet", file=file))
+            return Rows(runner, "Parquet", runner.query("load/parquet", pattern=file.pattern))
         return _open_text(runner, _as_utf8(runner, file, options.encoding), options)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load import words
 from coherent_sql.load.columns import is_list
-from coherent_sql.load.long import is_expression
+from coherent_sql.load.long import expressions
 from coherent_sql.load.names import column_named, listed, plain
 from coherent_sql.load.options import Layout, ReadOptions
 from coherent_sql.load.rows import Rows
@@ -34,10 +34,11 @@ def infer(rows: Rows, options: ReadOptions) -> Plan:
     item = options.item_column and column_named(options.item_column, rows.columns, "--item-column")
     if item in tid:
         raise OptionError(f"--tid and --item-column both name {item!r}.")
-    if options.by and not is_expression(options.by, rows.columns):
+    computed = expressions(options, rows.columns)
+    if options.by and options.by not in computed:
         ignored.add(column_named(options.by, rows.columns, "--by"))
     free = [name for name in rows.columns if name not in ignored and name not in tid and name != item]
-    carried = [column_named(name, rows.columns, "--carry") for name in options.carry]
+    carried = [column_named(name, rows.columns, "--carry") for name in options.carry if name not in computed]
     spare = [name for name in free if name in carried]
     free = [name for name in free if name not in spare]
     if options.layout == "wide":

@@ -3,7 +3,10 @@
 import glob
 import hashlib
 import os
+from collections.abc import Sequence
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from coherent_sql.errors import InputError
 from coherent_sql.load.options import ReadOptions
@@ -15,8 +18,9 @@ Stamp = tuple[int, ...] | None  # changes whenever the file does; None for what 
 
 def patterns(source: object) -> list[str]:
     """The paths or globs that a source consists of; none if it is not made of files."""
-    parts = source if isinstance(source, list | tuple) else [source]
-    return list(map(os.fsdecode, parts)) if all(isinstance(part, str | os.PathLike) for part in parts) else []
+    parts: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
+    paths = [os.fsdecode(part) for part in takewhile(lambda part: isinstance(part, str | os.PathLike), parts)]
+    return paths if len(paths) == len(parts) else []
 
 
 def expand(pattern: str) -> list[Path]:

@@ -7,7 +7,7 @@ from coherent_sql.errors import InputError
 from coherent_sql.load import words
 from coherent_sql.load.columns import Column, carried_types, is_list, is_nested, kind_of, typed
 from coherent_sql.load.infer import Plan, lists_in_several_rows
-from coherent_sql.load.long import GROUP, is_expression, long_lines
+from coherent_sql.load.long import expressions, long_lines
 from coherent_sql.load.lookups import Lookup, Lookups, Opener, own_column
 from coherent_sql.load.names import column_named, listed, name_parts
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, ReadOptions
@@ -22,24 +22,20 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
     runner, long = rows.runner, plan.layout == "long"
     offered = rows.columns if long else {}
     own = filter(None, (own_column(spec, offered) for spec in (options.names, options.roll_up)))
-    computed = options.by if options.by and is_expression(options.by, rows.columns) else None
-    by = column_named(options.by, rows.columns, "--by") if options.by and not computed else None
-    _check_flat(rows, plan)
-    needed = [
-        *plan.tid,
-        *plan.items,
-        *plan.scopes,
-        *own,
-        *carried_types(options.carry, rows.columns),
-        *filter(None, [by]),
+    computed = expressions(options, rows.columns)
+    beside = {**dict.fromkeys(options.carry, "--carry"), options.by or "": "--by"}
+    stored = [
+        column_named(name, rows.columns, option) for name, option in beside.items() if name and name not in computed
     ]
+    _check_flat(rows, plan)
+    needed = [*plan.tid, *plan.items, *plan.scopes, *own, *stored]
     if len(plan.items) > 1:
         rows.require_all_columns()
     table = _kept_rows(rows, plan, needed, options.where, computed)
     description = " ".join(_description(rows, plan, table.size, options).split())
-    chosen = replace(options, tid=plan.tid, item_column=plan.items[0], by=GROUP if computed else by, where=None)
+    chosen = replace(options, tid=plan.tid, item_column=plan.items[0], where=None)
     if computed:
-        rows.columns[GROUP] = describe(runner, table)[GROUP]
+        rows.columns.update({text: kind for text, kind in describe(runner, table).items() if text in computed})
     if long:
         _check_key(rows, table, plan)
     loaded = Loaded(
@@ -78,14 +74,14 @@ def _check_key(rows: Rows, table: Table, plan: Plan) -> None:
             )
 
 
-def _kept_rows(rows: Rows, plan: Plan, needed: list[str], where: str | None, by: str | None) -> Table:
+def _kept_rows(rows: Rows, plan: Plan, needed: list[str], where: str | None, computed: list[str]) -> Table:
     needed = list(dict.fromkeys(needed))
-    if where is None and by is None:
+    if where is None and not computed:
         table = rows.fetch(needed, plan.tid)
     else:
         from coherent_sql.load.where import filtered
 
-        table = filtered(rows, plan, needed, where, by)
+        table = filtered(rows, plan, needed, where, computed)
     if table.empty:
         raise InputError(f"The {rows.kind} has no rows.")
     return table

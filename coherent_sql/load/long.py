@@ -9,12 +9,13 @@ from coherent_sql.load.lookups import Lookup, Lookups, Opener, own_column
 from coherent_sql.load.names import matching, qualified
 from coherent_sql.load.options import Loaded, ReadOptions
 
-GROUP = "cs_group"  # the column that holds the value of a --by expression
+SQL = re.compile(r'\w\(|::|[<>="*+]|\|\|| [-/%]+ | (?i:like|is|in) ')
 
 
-def is_expression(by: str, columns: Types | None) -> bool:
-    """Whether --by is SQL, such as quarter(day), and not a column's name."""
-    return not matching(by, columns or ()) and bool(re.search(r'\w\(|::|[<>="]|\|\|| [-+*/%]+ | (?i:like|is|in) ', by))
+def expressions(options: ReadOptions, columns: Types | None) -> list[str]:
+    """What --by and --carry give as SQL, such as quarter(day). Each becomes a column, named by its own text."""
+    given = dict.fromkeys(filter(None, (options.by, *options.carry)))
+    return [text for text in given if SQL.search(text) and not matching(text, columns or ())]
 
 
 def long_lines(runner: AnyRunner, table: Table, columns: Types | None, options: ReadOptions) -> Table:
@@ -39,9 +40,9 @@ def read_in_place(
     key = options.item_column or "item"
     if options.where:
         table = runner.query("load/columns", table=table, names=None, where=options.where)
-    if options.by and is_expression(options.by, columns):
-        table = runner.query("load/columns", table=table, names=None, computed={GROUP: options.by})
-        options, columns = replace(options, by=GROUP), columns and {**columns, GROUP: "VARCHAR"}
+    if computed := expressions(options, columns):
+        table = runner.query("load/columns", table=table, names=None, computed={text: text for text in computed})
+        columns = columns and {**columns, **dict.fromkeys(computed, "")}
     loaded = Loaded(
         long_lines(runner, table, columns, replace(options, where=None)),
         f"a long table: basket = {' + '.join(options.tid or ['tid'])}, item = {key}",

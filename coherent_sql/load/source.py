@@ -29,7 +29,7 @@ def read(runner: DuckDBRunner, source: object, options: ReadOptions) -> Loaded:
     with runner.scope() as keep, ExitStack() as stack:
         database = _database(runner, source, stack)
         loaded = _read(runner, source, database, options)
-        for table in filter(None, (loaded.lines, loaded.labels, loaded.catalogue and loaded.catalogue.table)):
+        for table in filter(None, (loaded.lines, loaded.labels, loaded.catalogue.table if loaded.catalogue else None)):
             keep(table)
     return loaded
 

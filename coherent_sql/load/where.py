@@ -11,7 +11,6 @@ from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, InputError, OptionError
 from coherent_sql.load import words
 from coherent_sql.load.infer import Plan
-from coherent_sql.load.long import GROUP
 from coherent_sql.load.names import choices
 from coherent_sql.load.rows import Rows, reason
 
@@ -25,24 +24,23 @@ CALENDAR = ("year", "quarter", "month", "week", "day", "dayofweek", "isodow", "h
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
 
 
-def filtered(rows: Rows, plan: Plan, needed: list[str], where: str | None, by: str | None) -> Table:
-    """The needed columns of the rows that meet the condition, and the value of a --by expression."""
+def filtered(rows: Rows, plan: Plan, needed: list[str], where: str | None, expressions: list[str]) -> Table:
+    """The needed columns of the rows that meet the condition, and a column for each expression."""
     typist, used, typed = _Typist(rows, {*plan.tid, *plan.items}), [], {}
-    given = {
-        option: text.strip().rstrip(";") for option, text in (("--where", where), ("--by", by)) if text is not None
-    }
-    for option, text in given.items():
-        tree = _parse(rows, option, text)
-        typed[option] = typist.rewrite(text, tree)
+    given = dict.fromkeys(expressions, "the expression") | ({} if where is None else {where: "--where"})
+    for text, option in given.items():
+        bare = text.strip().rstrip(";")
+        tree = _parse(rows, option, bare)
+        typed[text] = typist.rewrite(bare, tree)
         used += [name for node in _descend(tree) if (name := typist.column(node))]
         if any(node["class"] == "STAR" for node in _descend(tree)):
             used = list(rows.columns)
     table = rows.fetch(list(dict.fromkeys([*needed, *used])), plan.tid)
-    rows.condition, computed = typed.get("--where"), {GROUP: typed["--by"]} if by else {}
+    rows.condition, computed = where and typed[where], {text: typed[text] for text in expressions}
     try:
         kept = rows.runner.table("load/columns", table=table, names=needed, where=rows.condition, computed=computed)
     except EngineError as error:
-        raise _explained(rows, " or ".join(f"{option} {text!r}" for option, text in given.items()), error) from error
+        raise _explained(rows, " or ".join(f"{option} {text!r}" for text, option in given.items()), error) from error
     size = rows.runner.rows("load/size", table=table)[0][0] if table.size is None else table.size
     if size and kept.empty:
         raise InputError(f"--where {where!r} keeps none of the {size:,} rows.")

@@ -8,7 +8,7 @@ SELECT{{ " *" if not names }}
 {% for name, expression in (computed | default({})).items() %}
     , (
         {{ expression }}
-    ) AS {{ name }}
+    ) AS {{ name | ident }}
 {% endfor %}
 FROM {{ table }} AS source
 {% if where | default(none) %}

@@ -1,3 +1,3 @@
 -- A Parquet file. A folder named column=value must not overwrite a column.
--- In: file. Out: its columns.
-SELECT * FROM read_parquet({{ file.pattern | literal }}, hive_partitioning = false)
+-- In: pattern (its escaped path). Out: its columns.
+SELECT * FROM read_parquet({{ pattern | literal }}, hive_partitioning = false)

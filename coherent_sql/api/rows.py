@@ -3,9 +3,9 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
+from coherent_sql.errors import InputError
 from coherent_sql.syntax import Names, show_rule
 
 
@@ -33,9 +33,21 @@ class Rule:
     group: str | None = None
     antecedent_names: Names | None = None
     consequent_names: Names | None = None
+    value: float | None = None  # of the whole baskets that hold both sides
+    item_value: float | None = None  # of the rule's own items in those baskets
 
     def __str__(self) -> str:
         return show_rule(self.antecedent, self.consequent, "=> not" if self.negative else "=>")
+
+
+@dataclass(frozen=True, slots=True)
+class ScoredRule(Rule):
+    """A rule recounted. A measure is None where it would divide by zero, as when no basket holds the antecedent."""
+
+    baseline_confidence: float | None = None
+    change: float | None = None  # confidence - baseline_confidence
+    change_p_value: float | None = None
+    beyond_chance: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,16 +59,49 @@ class Itemset:
     names: Names | None = None
 
 
-T = TypeVar("T", Rule, Itemset)
+@dataclass(frozen=True, slots=True)
+class Family:
+    items: Names  # those of stronger rules first
+    n_rules: int
+    rule: Rule  # the strongest
+    group: str | None = None
+    names: Names | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Recommendation:
+    """`antecedent => item` is the rule that speaks most for the item. A mere best seller has an empty antecedent."""
+
+    item: str
+    rank: int
+    score: float
+    antecedent: Names
+    consequent: Names
+    n_both: int
+    support: float
+    confidence: float
+    lift: float
+    cosine: float
+    basket: int | None = None  # which of several baskets, from 1
+    name: str | None = None
+    antecedent_names: Names | None = None
+
+
+T = TypeVar("T", bound=Rule | Itemset | Family | Recommendation)
 
 
 def read_rules(path: str | os.PathLike[str]) -> list[Rule]:
-    """Load a rule list that was written as .csv, .json or .parquet."""
+    """Load a rule list that was written as .csv, .json, .parquet or .duckdb."""
     from coherent_sql.report.rule_files import rule_records
 
-    return [typed(Rule, record) for record in rule_records(Path(path))]
+    try:
+        return [typed(ScoredRule if "change" in record else Rule, record) for record in rule_records(path)]
+    except TypeError as error:
+        raise InputError(f"{path} lacks the counts of its rules. `score` can count them.") from error
 
 
 def typed(row_type: type[T], record: Mapping[str, Any]) -> T:
-    values: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in record.items()}
-    return row_type(**values)
+    """Columns that the type has no field for are left out."""
+    fields = row_type.__dataclass_fields__
+    values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in record.items() if k in fields}
+    return row_type(**values)  # type: ignore[return-value]

@@ -22,7 +22,10 @@ class Display:
     def html(self) -> str:
         rows = ""
         if self.rows:
-            sides = ["left" if any(isinstance(v, str) for v in column) else "right" for column in zip(*self.rows, strict=True)]
+            sides = [
+                "left" if any(isinstance(v, str) for v in column) else "right"
+                for column in zip(*self.rows, strict=True)
+            ]
             body = "".join(_row("td", row, sides) for row in self.rows)
             rows = f"<table><thead>{_row('th', self.header, sides)}</thead><tbody>{body}</tbody></table>"
         note = "".join(f"<p>{escape(line)}</p>" for line in self.note.splitlines())

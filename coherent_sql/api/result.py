@@ -65,7 +65,9 @@ class Result(Displayed, Generic[T]):
         except IndexError:
             raise IndexError(f"There is no row {index} among {self.size_text}.") from None
         except (TypeError, ValueError):
-            raise OptionError(f"Index by a whole number or a slice, not {index!r}. to_pandas() gives columns.") from None
+            raise OptionError(
+                f"Index by a whole number or a slice, not {index!r}. to_pandas() gives columns."
+            ) from None
         if isinstance(places, int):
             return self._typed(self._export, places, 1)[0]
         if not places:
@@ -209,6 +211,12 @@ def frame_with(collection: type, export: Export) -> "pandas.DataFrame":
         if kind.endswith("[]"):
             frame[name] = frame[name].map(lambda items: collection(items.tolist()))
     return frame
+
+
+def positive(number: SupportsIndex, option: str) -> int:
+    if not isinstance(number, SupportsIndex) or operator.index(number) < 1:
+        raise OptionError(f"{option} must be a whole number of 1 or more, not {number!r}.")
+    return operator.index(number)
 
 
 def check_result_path(path: PathLike, table: str | None, force: bool, sources: list[Path]) -> Path:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from coherent_sql.analysis.families import families
 from coherent_sql.api import listings
-from coherent_sql.api.result import Result, frame_with
+from coherent_sql.api.result import Result, frame_with, positive
 from coherent_sql.api.rows import Family, Itemset, Rule, T, typed
 from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.counting.encode import Encoded
@@ -19,7 +19,6 @@ from coherent_sql.mine.search import ItemsetSearch, RuleSearch, mine_itemsets, m
 from coherent_sql.mine.summary import counted, itemsets_scope, rules_scope
 from coherent_sql.report.export import Export
 from coherent_sql.report.files import PathLike, check_output, staged
-from coherent_sql.syntax import whole_number
 
 if TYPE_CHECKING:
     import pandas
@@ -137,7 +136,7 @@ class Families(Result[Family]):
     key, noun, marker, row_type, default_table = "families", "family", "n_rules", Family, "rule_families"
 
     def __init__(self, rules: Rules, top: int | None) -> None:
-        space, top = rules._space, None if top is None else whole_number(top, "--top", 1)
+        space, top = rules._space, None if top is None else positive(top, "--top")
         labelled = space.loaded.labels is not None
         table = families(space.runner, rules._table, grouped=rules._data.grouped, labelled=labelled, top=top)
         super().__init__(space, rules.reading, rules.baskets, table)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, TypeVar
 
 from coherent_sql.errors import InputError
@@ -95,7 +96,7 @@ def read_rules(path: str | os.PathLike[str]) -> list[Rule]:
     from coherent_sql.report.rule_files import rule_records
 
     try:
-        return [typed(ScoredRule if "change" in record else Rule, record) for record in rule_records(path)]
+        return [typed(ScoredRule if "change" in record else Rule, record) for record in rule_records(Path(path))]
     except TypeError as error:
         raise InputError(f"{path} lacks the counts of its rules. `score` can count them.") from error
 

@@ -7,7 +7,7 @@ from typing import Unpack
 from coherent_sql.api.options import Engine, TableOptions, settings
 from coherent_sql.api.searches import Searches, several_itemsets
 from coherent_sql.api.terms import Terms
-from coherent_sql.audit.recount import Recount
+from coherent_sql.api.verify_script import verdict_steps
 from coherent_sql.audit.verdict import PRIVATE
 from coherent_sql.counting.encode import Encoded, encode
 from coherent_sql.counting.lookup import named_itemsets
@@ -15,13 +15,14 @@ from coherent_sql.engine.dialects import DIALECTS
 from coherent_sql.engine.runner import Runner, Table
 from coherent_sql.engine.script_backend import ScriptBackend, ScriptRunner
 from coherent_sql.errors import OptionError
+from coherent_sql.goals import Family
+from coherent_sql.load.long import read_in_place
 from coherent_sql.load.names import name_parts, qualified
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded
-from coherent_sql.load.warehouse import read_in_place
 from coherent_sql.mine.explain import all_splits, check_explainable
 from coherent_sql.mine.search import ItemsetSearch, RuleSearch, mine_itemsets, mine_rules
 from coherent_sql.mine.summary import itemsets_scope, rules_scope
-from coherent_sql.policy import Family, Policy, PolicyOptions
+from coherent_sql.policy import Policy, PolicyOptions
 from coherent_sql.report.files import PathLike
 from coherent_sql.syntax import ItemsetLike
 
@@ -91,9 +92,7 @@ class Script(Searches[str, str]):
         policy = Terms.of(family, given, options).policy
 
         def steps(runner: ScriptRunner) -> Table:
-            recount = Recount(runner, self._read(runner).lines, self._settings.spelling)
-            recount.require_items(policy, "the table")
-            return recount.verdict(policy, family)
+            return verdict_steps(runner, self._read(runner), self._settings.spelling, policy)
 
         what = f"Recounts {family} secrets, and ends in an error if one is exposed. {PRIVATE}"
         return self._write("verdict", what, steps, last_step="audit/require_hidden")

@@ -6,12 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+from coherent_sql.api.engines import workspace
 from coherent_sql.api.hiding import Hiding
 from coherent_sql.api.options import SourceOptions, settings
 from coherent_sql.api.results import Itemsets, Rules
 from coherent_sql.api.searches import Searches
-from coherent_sql.api.workspace import Reading, Workspace, workspace
-from coherent_sql.load.source import files
+from coherent_sql.api.workspace import Reading, Workspace
+from coherent_sql.load.inputs import files, inputs
 from coherent_sql.mine.search import ItemsetSearch, RuleSearch
 from coherent_sql.report.files import PathLike
 from coherent_sql.syntax import ItemsetLike
@@ -38,6 +39,11 @@ class Baskets(Searches[Rules, Itemsets], Hiding):
     def files(self) -> list[Path]:
         """The files behind the source, if any."""
         return files(self._source)
+
+    @property
+    def inputs(self) -> list[Path]:
+        """Every file that the reading rests on, lookups too. None of them may be overwritten."""
+        return inputs(self._source, self._settings.read)
 
     def info(self, top: int = 10) -> "Info":
         """Sizes, the `top` commonest items, and how the source was read."""

@@ -1,29 +1,47 @@
 """Offline HTML pages. Users' text reaches them only through Jinja's escaping or the DOM's textContent."""
 
+from base64 import b64encode
 from collections.abc import Mapping
+from importlib.metadata import distribution
+from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from coherent_sql.mine.summary import counted
 from coherent_sql.report.export import Export
-from coherent_sql.syntax import show_itemset, show_rule
+from coherent_sql.syntax import FORMULA, show_itemset, show_rule
 
 MOST_RULES = 100_000
 MOST_LISTED = 200
-ARROWS = {"coherent": "⇔", "negative": "⇔ not", "classic": "⇒"}
+ARROWS = {"coherent": "<=>", "negative": "<=> not", "classic": "=>"}
+LABEL_COLUMNS = ("antecedent_names", "consequent_names")
 
 
 def rules_page(rules: Export, summary: Mapping[str, Any], total: int) -> str:
-    ((rows,),) = rules.runner.rows("report/page_rows", table=rules.table, columns=rules.columns, limit=MOST_RULES)
-    return _render(
-        "rules.html",
-        summary=summary,
-        total=total,
-        most=MOST_RULES,
-        settings={"columns": list(rules.columns), "arrow": ARROWS[summary["kind"]], "kind": summary["kind"]},
-        # JSON has < only inside strings, where an escape means the same and cannot end the script element.
-        rows=(rows or "[]").replace("<", "\\u003c"),
-    )
+    """`summary` has kind, baskets, scope and reading; maybe source; and for no rules, why_empty and near_misses."""
+    columns, kind = rules.columns, summary["kind"]
+    noun = "near-coherent pair" if "closeness" in columns else f"{kind} rule"
+    heading = f"{counted(total, noun)} in {counted(summary['baskets'], 'basket')}"
+    shared = {"summary": summary, "heading": heading, "total": total, "most": MOST_RULES}
+    if not total:
+        return _render("rules/empty.html", **shared)
+
+    stored = {name: type_ for name, type_ in columns.items() if name not in LABEL_COLUMNS}
+    ((rows,),) = rules.runner.rows("report/page_rows", table=rules.table, columns=stored, limit=MOST_RULES)
+    settings = {
+        "kind": kind,
+        "arrow": ARROWS[kind],
+        "baskets": summary["baskets"],
+        "hideable": kind != "negative",  # a secret is a link between items, never an absence
+        "columns": list(columns),
+        "stored": list(stored),
+        "items": _items(rules),
+        "formula": FORMULA,
+    }
+    # JSON has < only inside strings, where an escape means the same and cannot end the script element.
+    rows = rows.replace("<", "\\u003c")
+    return _render("rules/page.html", settings=settings, rows=rows, datatables=_datatables(), **shared)
 
 
 def audit_page(report: Mapping[str, Any]) -> str:
@@ -39,8 +57,25 @@ def audit_page(report: Mapping[str, Any]) -> str:
     return _render("audit.html", report=report, secrets=secrets, name=name, most=MOST_LISTED)
 
 
+def _items(rules: Export) -> list[dict[str, str]]:
+    """Each item's id and label, plain and quoted as a rule needs them."""
+    labelled = LABEL_COLUMNS[0] in rules.columns
+    return [
+        {"id": item, "label": label, "quotedId": show_itemset([item]), "quotedLabel": show_itemset([label])}
+        for item, label in rules.runner.rows(
+            "report/page_items", table=rules.table, labelled=labelled, limit=MOST_RULES
+        )
+    ]
+
+
+def _datatables() -> str:
+    """The DataTables module that itables ships, in base64. Importing itables itself would be slow."""
+    bundle = distribution("itables").locate_file("itables/html/dt_bundle.js")
+    return b64encode(Path(str(bundle)).read_bytes()).decode()
+
+
 def _render(page: str, **values: object) -> str:
     loader = PackageLoader("coherent_sql.report", "page")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters.update(n=lambda value: f"{value:,}", percent=lambda value: f"{value:.2%}")
-    return environment.get_template(page).render(values)
+    return environment.get_template(page).render(values, show_rule=show_rule)

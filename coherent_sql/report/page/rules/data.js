@@ -1,0 +1,26 @@
+// The rules and their items, as report/html.py hands them over.
+const settings = JSON.parse($("#settings").textContent);
+const has = column => settings.columns.includes(column);
+const labelled = has("antecedent_names");
+const items = new Map(settings.items.map(item => [item.id, item]));
+
+const rules = JSON.parse($("#rows").textContent).map(row => {
+  const rule = {};
+  settings.stored.forEach((column, k) => rule[column] = row[k]);
+  rule.conviction ??= Infinity;  // JSON has no infinity
+  rule.x = rule.antecedent.map(id => items.get(id));
+  rule.y = rule.consequent.map(id => items.get(id));
+  rule.items = [...rule.x, ...rule.y];
+  rule.size = rule.items.length;
+  return rule;
+});
+
+// A rule as the commands read it: `spelling` is "quotedId" or "quotedLabel".
+function ruleText(rule, spelling = "quotedLabel", arrow = settings.arrow) {
+  return [rule.x, rule.y].map(side => side.map(item => item[spelling]).join(", ")).join(` ${arrow} `);
+}
+
+// A rule on a handful of baskets can have any ratio by luck.
+const FEW = Math.min(10, Math.ceil(settings.baskets / 10));
+const restsOn = rule => rule.negative ? Math.min(rule.n_antecedent_only, rule.n_consequent_only) : rule.n_both;
+const isThin = rule => restsOn(rule) < FEW;

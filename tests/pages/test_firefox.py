@@ -1,0 +1,52 @@
+"""A walk through the pages in Firefox. Playwright drives only its own build of it, so this uses Marionette."""
+
+import pytest
+from marionette_driver import Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
+
+from coherent_sql import open_baskets
+
+
+@pytest.fixture(scope="module")
+def firefox(program, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("firefox")
+    driver = Marionette(
+        bin=program("firefox-esr"), headless=True, port=0, gecko_log=str(folder / "log"), workspace=str(folder)
+    )
+    driver.start_session()
+    driver.set_window_rect(width=1280, height=900)
+    yield driver
+    driver.quit()
+    driver.cleanup()
+
+
+def texts(firefox, selector):
+    return [element.text for element in firefox.find_elements("css selector", selector)]
+
+
+def test_the_rules_page(firefox, bakery, tmp_path):
+    def find(selector):
+        return firefox.find_element("css selector", selector)
+
+    open_baskets(bakery).mine().write_report(tmp_path / "rules.html")
+    firefox.navigate((tmp_path / "rules.html").as_uri())
+    assert texts(firefox, "[data-cell]") == ["9", "1", "2", "13"]
+    find("[name=size]").send_keys("2")
+    Wait(firefox).until(lambda _: find("#shown").text == "9 of 15 rules")
+    firefox.find_element("xpath", "//th[.//span='Lift']").click()
+    Wait(firefox).until(lambda _: find(".names").text == "Tea <=> Milk")
+    find("#pick").click()
+
+    find("[aria-controls=plot-view]").click()
+    find("#plot").send_keys(Keys.ARROW_RIGHT)
+    assert texts(firefox, "[data-cell]") == ["5", "4", "4", "12"]
+    find("[aria-controls=network-view]").click()
+    assert texts(firefox, "figcaption") == ["1 rule", "4 rules", "3 rules", "1 rule"]
+    find("#network circle").click()
+    assert find("#held").text.startswith("Holds Tea")
+
+    find("#take").click()
+    find("[data-copy=arguments]").click()
+    assert find("#copied").text == "Copied."
+    assert find("#arguments").get_property("value") == "--rule 'Tea => Milk'"

@@ -1,0 +1,114 @@
+"""What leaves the rules page: the download, and picked rules for `hide` and `verify`."""
+
+import csv
+import subprocess
+from pathlib import Path
+
+import pytest
+from helpers import AWKWARD
+from playwright.sync_api import expect
+
+from coherent_sql import Policy, open_baskets, read_rules, syntax
+
+HOSTILE = [*AWKWARD, "<img src=x onerror=alert(1)>", "<!--", "$(echo x) `y` !!", "del\x7f", "a<", "__proto__"]
+PAIRS = [HOSTILE[k : k + 2] for k in range(0, len(HOSTILE), 2)]
+
+
+def saved(page, button, path):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button).click()
+    download.value.save_as(path)
+    return path
+
+
+def copied(page, what):
+    page.get_by_role("button", name=f"Copy {what}").click()
+    return page.evaluate("navigator.clipboard.readText()")
+
+
+def words(line):
+    """A line's arguments, as a real shell splits them."""
+    printed = subprocess.run(["bash", "-c", f"printf '%s\\0' {line}"], capture_output=True, text=True, check=True)
+    return printed.stdout.split("\0")[:-1]
+
+
+@pytest.fixture
+def shop(tmp_path):
+    """The item `a, b` sells with c, and the items a and b sell with d. Two of them share a label."""
+    labels = {"a, b": 'Nuts, 12" bag', "c": "Tea", "a": "Jam", "b": "Bread", "d": "Tea"}
+    baskets = [["a, b", "c"]] * 20 + [["a", "b", "d"]] * 20 + [[f"x{n % 23}", f"y{n % 29}"] for n in range(200)]
+    with (tmp_path / "shop.csv").open("w", newline="") as file:
+        lines = [(tid, item, labels.get(item, item)) for tid, basket in enumerate(baskets) for item in basket]
+        csv.writer(file).writerows([("tid", "item", "label"), *lines])
+    return tmp_path / "shop.csv"
+
+
+@pytest.mark.parametrize("what", ["arguments", "policy"])
+def test_hide_and_verify_take_what_the_page_copies(view, cli, shop, what):
+    page = view(open_baskets(shop, names="label").mine())
+    page.locator("tr", has_text='"a, b" <=> c').get_by_role("checkbox").check()
+    page.click("#take")
+    if what == "policy":
+        Path("policy.toml").write_text(copied(page, what))
+    secret = words(copied(page, what)) if what == "arguments" else ["--policy", "policy.toml"]
+
+    assert cli("verify", shop, *secret).code == 1
+    assert cli("hide", shop, *secret, "--seed", 1, "--out", "release.csv").code == 0
+    assert cli("verify", "release.csv", *secret).code == 0
+    left = [{*rule.antecedent, *rule.consequent} for rule in open_baskets("release.csv").mine()]
+    assert {"a, b", "c"} not in left
+    assert {"a", "b", "d"} in left
+
+
+def test_hostile_names_stay_text_and_read_back(view, tmp_path):
+    rules = open_baskets(PAIRS * 2).mine()
+    splits = [(rule.antecedent, rule.consequent) for rule in rules]
+    assert {name for x, y in splits for name in x + y} == set(HOSTILE)
+    page = view(rules)
+    assert [syntax.rule(text) for text in page.locator("#rules .names").all_text_contents()] == splits
+    page.locator("#rules tbody tr").first.focus()
+    for _ in splits:
+        page.keyboard.press("Space")
+        page.keyboard.press("ArrowDown")
+    page.get_by_role("button", name="Network").click()
+    assert read_rules(saved(page, "Download CSV", tmp_path / "rules.csv")) == list(rules)
+
+    page.click("#take")
+    assert page.locator("img, #rules .names > :not(b), #picked li *").count() == 0
+    line = copied(page, "arguments")
+    assert line.isprintable()
+    assert [syntax.rule(text) for text in words(line)[1::2]] == splits
+    assert list(Policy.read(saved(page, "Download policy", tmp_path / "rules.toml")).rules) == splits
+    page.check("#whole")
+    itemsets = [x + y for x, y in splits]
+    assert [syntax.itemset(text) for text in words(copied(page, "arguments"))[1::2]] == itemsets
+    assert list(Policy.read(saved(page, "Download policy", tmp_path / "itemsets.toml")).itemsets) == itemsets
+
+
+def test_the_download_is_the_filtered_export(view, shop, tmp_path):
+    shop.write_text(
+        "".join(f"{line},{'=1+1' if n else 'till'}\n" for n, line in enumerate(shop.read_text().splitlines()))
+    )
+    rules = open_baskets(shop, names="label").classic_rules(min_count=5, min_confidence=0.5, by="till", p_values=True)
+    page = view(rules)
+    page.fill("#search", "jam")
+    wanted = [rule for rule in rules if "a" in rule.antecedent + rule.consequent]
+    expect(page.locator("#shown")).to_have_text(f"{len(wanted)} of {len(rules)} rules")
+    file = saved(page, "Download CSV", tmp_path / "page.csv")
+    assert read_rules(file) == wanted
+    rules.write(tmp_path / "all.csv")
+    header, first, *_ = file.read_text().splitlines()
+    assert header == (tmp_path / "all.csv").read_text().splitlines()[0]
+    assert first.startswith('"\'=1+1",')
+
+
+def test_picks_outlast_filters(view, bakery):
+    page = view(open_baskets(bakery).mine())
+    page.check("#pick")
+    page.fill("#search", "tea")
+    expect(page.locator("#shown")).to_have_text("1 of 15 rules")
+    page.check("#pick")
+    page.click("#take")
+    assert page.input_value("#arguments") == "--rule 'Donuts => Juice' --rule 'Tea => Milk'"
+    page.click("#unpick")
+    expect(page.locator("#take")).to_be_disabled()

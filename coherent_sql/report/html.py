@@ -1,7 +1,7 @@
 """Offline HTML pages. Users' text reaches them only through Jinja's escaping or the DOM's textContent."""
 
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -10,22 +10,24 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.export import Export
-from coherent_sql.syntax import FORMULA, show_itemset, show_rule
+from coherent_sql.syntax import FORMULA, Names, show_itemset, show_rule
 
 MOST_RULES = 100_000
 MOST_LISTED = 200
 ARROWS = {"coherent": "<=>", "negative": "<=> not", "classic": "=>"}
 LABEL_COLUMNS = ("antecedent_names", "consequent_names")
 
+Shown = Callable[[Iterable[str]], Names]  # from ids to the names that a command reads back as those items
 
-def rules_page(rules: Export, summary: Mapping[str, Any], total: int) -> str:
-    """`summary` has kind, baskets, scope and reading; maybe source; and for no rules, why_empty and near_misses."""
+
+def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Shown = tuple) -> str:
+    """`summary` has kind, baskets, scope, reading and source; and for no rules, why_empty and near_misses."""
     columns, kind = rules.columns, summary["kind"]
     noun = "near-coherent pair" if "closeness" in columns else f"{kind} rule"
     heading = f"{counted(total, noun)} in {counted(summary['baskets'], 'basket')}"
     shared = {"summary": summary, "heading": heading, "total": total, "most": MOST_RULES}
     if not total:
-        return _render("rules/empty.html", **shared)
+        return _render("rules/empty.html", name=_namer(shown, ARROWS[kind]), **shared)
 
     stored = {name: type_ for name, type_ in columns.items() if name not in LABEL_COLUMNS}
     ((rows,),) = rules.runner.rows("report/page_rows", table=rules.table, columns=stored, limit=MOST_RULES)
@@ -36,7 +38,7 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int) -> str:
         "hideable": kind != "negative",  # a secret is a link between items, never an absence
         "columns": list(columns),
         "stored": list(stored),
-        "items": _items(rules),
+        "items": _items(rules, shown),
         "formula": FORMULA,
     }
     # JSON has < only inside strings, where an escape means the same and cannot end the script element.
@@ -57,14 +59,24 @@ def audit_page(report: Mapping[str, Any]) -> str:
     return _render("audit.html", report=report, secrets=secrets, name=name, most=MOST_LISTED)
 
 
-def _items(rules: Export) -> list[dict[str, str]]:
-    """Each item's id and label, plain and quoted as a rule needs them."""
+def _namer(shown: Shown, arrow: str) -> Callable[[Mapping[str, Any]], str]:
+    """Writes the record of a rule or an itemset so that it can be pasted back."""
+
+    def name(pattern: Mapping[str, Any]) -> str:
+        if not pattern.get("consequent"):
+            return show_itemset(shown(pattern.get("items") or pattern["antecedent"]))
+        return show_rule(shown(pattern["antecedent"]), shown(pattern["consequent"]), arrow)
+
+    return name
+
+
+def _items(rules: Export, shown: Shown) -> list[dict[str, str]]:
+    """Each item's id and label, plain and as a rule spells them."""
     labelled = LABEL_COLUMNS[0] in rules.columns
+    rows = rules.runner.rows("report/page_items", table=rules.table, labelled=labelled, limit=MOST_RULES)
     return [
-        {"id": item, "label": label, "quotedId": show_itemset([item]), "quotedLabel": show_itemset([label])}
-        for item, label in rules.runner.rows(
-            "report/page_items", table=rules.table, labelled=labelled, limit=MOST_RULES
-        )
+        {"id": item, "label": label, "quotedId": show_itemset([item]), "quotedLabel": show_itemset(shown([item]))}
+        for item, label in rows
     ]
 
 
@@ -78,4 +90,4 @@ def _render(page: str, **values: object) -> str:
     loader = PackageLoader("coherent_sql.report", "page")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     environment.filters.update(n=lambda value: f"{value:,}", percent=lambda value: f"{value:.2%}")
-    return environment.get_template(page).render(values, show_rule=show_rule)
+    return environment.get_template(page).render(values)

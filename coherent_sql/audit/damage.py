@@ -1,21 +1,30 @@
-"""Mine two data sets, and compare what holds in them by name."""
+"""Damage: the rules and itemsets that hold in only one of two data sets, compared by their items' names."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import frequent_itemsets
-from coherent_sql.counting.lattice import lattice
+from coherent_sql.counting.lattice import Lattice, lattice
+from coherent_sql.counting.limits import allowance
+from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
+from coherent_sql.errors import LimitError
 from coherent_sql.mine.coherent import complete_lists
-from coherent_sql.mine.found import from_lists, rules_in
+from coherent_sql.mine.found import Found, from_lists, rules_in
 from coherent_sql.mine.search import DEFAULT_MIN_COUNT, DEFAULT_SIZE
-from coherent_sql.policy import Family, Policy
+from coherent_sql.policy import Policy
 from coherent_sql.syntax import Names
 
+MOST_LISTED = 100_000  # more are counted, but would only swell a report
+MOST_SPLITS = 30_000_000  # of the frequent itemsets; comparing their rules takes about 2 GB
+SHARE_OF_LIMIT = 25  # an audit is a side job, so it gives up on a search this many times sooner than `mine` does
+HIGHEST_COUNT = 9  # raised this far, a min count sheds the rules of a few long, alike baskets and little else
+FIRST_SIZE_LIMIT = 5
 
-class Pattern(NamedTuple):
+
+class ChangedRule(NamedTuple):
     """A rule, or an itemset when there is no consequent, with its count where it holds."""
 
     antecedent: Names
@@ -26,82 +35,178 @@ class Pattern(NamedTuple):
         return self._asdict() if self.consequent else {"items": self.antecedent, "count": self.n_both}
 
 
+Pattern = ChangedRule
+
+
 @dataclass(frozen=True)
 class Damage:
+    """The counts are exact within the scope. The lists stop at `MOST_LISTED`, commonest first."""
+
     n_before: int
-    lost: list[Pattern]
-    created: list[Pattern]
+    n_lost: int
+    n_created: int
+    n_secret_lost: int  # these were meant to go, so they are not among the lost
+    lost: list[ChangedRule]
+    created: list[ChangedRule]
+    scope: str
+    narrowed: bool  # the scope is less than the policy asks for
+
+
+class Scope(NamedTuple):
+    """What damage is counted over."""
+
+    min_count: int
+    max_size: int | None
+
+    @classmethod
+    def of(cls, data: Encoded, policy: Policy) -> "Scope":
+        if policy.aim.symmetric:
+            return cls(DEFAULT_MIN_COUNT, max(DEFAULT_SIZE, policy.max_size or 0))
+        return cls(policy.criterion().floor.baskets(data.stats.n_baskets), policy.max_size)
+
+    def shorter(self) -> "Scope | None":
+        size = FIRST_SIZE_LIMIT if self.max_size is None else min(FIRST_SIZE_LIMIT, self.max_size - 1)
+        return self._replace(max_size=size) if size else None
+
+    def commoner_or_shorter(self) -> "Scope | None":
+        if self.min_count >= HIGHEST_COUNT and self.max_size != 2:
+            return self.shorter()
+        return self._replace(min_count=2 * self.min_count - 1)
 
 
 class Mined(NamedTuple):
-    """What `coherent_rules` gives for two data sets, where it is known already."""
+    """What `coherent_rules` gave a hider for the two data sets. `scope` is the narrower of theirs."""
 
     before: Table | None = None
     after: Table | None = None
+    scope: Scope | None = None
 
 
-def coherent_rules(data: Encoded, policy: Policy) -> Table:
-    """(x, y, n_both, n_x, n_y, grp, n_baskets): the rules whose loss or gain is damage."""
-    runner = data.runner
-    with runner.scope() as keep:
-        rules = complete_lists(data, DEFAULT_MIN_COUNT, _size(policy))
-        return keep(runner.union(rules or [runner.query("mine/no_rules")]))
+def coherent_rules(data: Encoded, scope: Scope) -> tuple[Table, Scope]:
+    """(x, y, n_both, n_x, n_y, grp, n_baskets), in this scope or the widest narrower one that can be mined."""
+
+    def mine(data: Encoded, scope: Scope) -> Table:
+        rules = complete_lists(data, scope.min_count, scope.max_size or DEFAULT_SIZE)
+        return data.runner.union(rules or [data.runner.query("mine/no_rules")])
+
+    return _widest(data, scope, Scope.commoner_or_shorter, mine)
 
 
-def damage(before: Encoded, after: Encoded, policy: Policy, family: Family, mined: Mined) -> dict[str, Damage]:
+def frequent_lattice(data: Encoded, scope: Scope) -> tuple[Lattice, Scope]:
+    """The frequent itemsets, in this scope or up to the largest size that can be mined."""
+
+    def mine(data: Encoded, scope: Scope) -> Table:
+        return frequent_itemsets(data, Floor(scope.min_count), scope.max_size)
+
+    itemsets, scope = _widest(data, scope, Scope.shorter, mine)
+    return lattice(data, itemsets, scope.max_size), scope
+
+
+def damage(before: Encoded, after: Encoded, policy: Policy, mined: Mined) -> dict[str, Damage]:
     """By "rules" and "itemsets", as far as the policy's thresholds define them."""
-    runner = before.runner
-    result = {}
-    with runner.scope():
-        old, new = _patterns(before, policy, family, mined.before), _patterns(after, policy, family, mined.after)
-        for kind in old:
-            lost = _only_in(before, old[kind], new[kind], _secrets(policy, family, kind))
-            result[kind] = Damage(old[kind].size or 0, lost, _only_in(before, new[kind], old[kind], []))
+    with before.runner.scope():
+        if policy.aim.symmetric:
+            return _coherent_damage(before, after, policy, mined)
+        return _classic_damage(before, after, policy)
+
+
+def damage_scope(damage: dict[str, Damage]) -> str:
+    """One sentence on what was compared."""
+    scopes = " and ".join(part.scope for part in damage.values())
+    narrowed = ", since more were too many to compare" * any(part.narrowed for part in damage.values())
+    return f"{scopes}{narrowed}; a secret, or what contains one, does not count as lost"
+
+
+def _widest(
+    data: Encoded, scope: Scope, narrower: Callable[[Scope], Scope | None], mine: Callable[[Encoded, Scope], Table]
+) -> tuple[Table, Scope]:
+    limited = replace(data, tuning=replace(data.tuning, max_candidates=data.tuning.max_candidates // SHARE_OF_LIMIT))
+    with data.runner.scope() as keep:
+        while True:
+            try:
+                return keep(mine(limited, scope)), scope
+            except LimitError:
+                if not (less := narrower(scope)):
+                    raise
+                scope = less
+
+
+def _coherent_damage(before: Encoded, after: Encoded, policy: Policy, mined: Mined) -> dict[str, Damage]:
+    asked = Scope.of(before, policy)
+    old, new, scope = mined
+    if not (old and new and scope):
+        old, scope = coherent_rules(before, asked)
+        new, scope = coherent_rules(after, scope)
+    if scope != asked:
+        old = before.runner.query("audit/in_scope", rules=old, min_count=scope.min_count, max_size=scope.max_size)
+    was, now = from_lists(before, [old]), from_lists(after, [new])
+    was, now = Found(_named(before, was.sides), was.splits), Found(_named(after, now.sides), now.splits)
+    text = f"coherent rules of up to {scope.max_size} items on {scope.min_count:,} baskets or more"
+    return {"rules": _compare(before, policy, was, now, text, scope != asked)}
+
+
+def _classic_damage(before: Encoded, after: Encoded, policy: Policy) -> dict[str, Damage]:
+    runner, asked = before.runner, Scope.of(before, policy)
+    old, scope = frequent_lattice(before, asked)
+    new, scope = frequent_lattice(after, Scope.of(after, policy)._replace(max_size=scope.max_size))
+    named = _named(before, old.sides), _named(after, new.sides)
+
+    def compare(kind: str, size: int | None, splits: Callable[[Lattice, Table], Table]) -> Damage:
+        was, now = (
+            Found(sides, splits(found, runner.query("audit/short_itemsets", sides=found.sides, max_size=size)))
+            for sides, found in zip(named, (old, new), strict=True)
+        )
+        text = f"{kind} of up to {size} items" if size else f"{kind} of any size"
+        return _compare(before, policy, was, now, text, size != asked.max_size)
+
+    result = {"itemsets": compare("frequent itemsets", scope.max_size, lambda _, itemsets: itemsets)}
+    if policy.min_confidence is not None:
+        size = size_for_rules(old, MOST_SPLITS) or scope.max_size
+        result["rules"] = compare("rules", size, lambda found, only: rules_in(found, policy.criterion(), only).splits)
     return result
 
 
-def damage_scope(policy: Policy, family: Family) -> str:
-    if family == "coherent":
-        what = f"coherent rules of up to {_size(policy)} items on {DEFAULT_MIN_COUNT} baskets or more"
+def size_for_rules(frequent: Lattice, most_splits: int) -> int | None:
+    """The largest size up to which the itemsets have no more than so many splits; None if all of them do."""
+    total = 0
+    for size, n_itemsets in frequent.data.runner.rows("audit/itemset_sizes", sides=frequent.sides):
+        total += n_itemsets * (2**size - 2)
+        if total > min(most_splits, allowance(frequent.data)):
+            return max(2, int(size) - 1)
+    return None
+
+
+def _named(data: Encoded, sides: Table) -> Table:
+    return data.runner.table("audit/named_sides", sides=sides, items=data.items, spelling=data.spelling)
+
+
+def _compare(data: Encoded, policy: Policy, old: Found, new: Found, scope: str, narrowed: bool) -> Damage:
+    runner, symmetric = data.runner, policy.aim.symmetric
+    with runner.scope():
+        old, new = (Found(found.sides, runner.store(found.splits)) for found in (old, new))
+
+        def only_in(one: Found, other: Found) -> Table:
+            tables = {"rules": one.splits, "sides": one.sides, "others": other.splits, "other_sides": other.sides}
+            return runner.table("audit/changed", symmetric=symmetric, **tables)
+
+        def listed(rules: Table, sides: Table) -> list[ChangedRule]:
+            if rules.empty:
+                return []
+            rows = runner.rows("audit/listed", rules=rules, sides=sides, symmetric=symmetric, most=MOST_LISTED)
+            return [ChangedRule(tuple(x), tuple(y), n) for x, y, n in rows]
+
+        gone, created = only_in(old, new), only_in(new, old)
+        secrets = runner.values("secrets", {"x": "texts", "y": "texts"}, _secrets(policy))
+        lost = runner.table("audit/not_secret", rules=gone, sides=old.sides, secrets=secrets, spelling=data.spelling)
+        n_before, n_gone, n_lost, n_created = (table.size or 0 for table in (old.splits, gone, lost, created))
+        lists = listed(lost, old.sides), listed(created, new.sides)
+    return Damage(n_before, n_lost, n_created, n_gone - n_lost, *lists, scope, narrowed)
+
+
+def _secrets(policy: Policy) -> list[tuple[Names, Names]]:
+    """Itemsets (with no right side) that make whatever contains them secret, and splits that are secret alone."""
+    if policy.aim.symmetric and not policy.aim.unlinks:
+        itemsets, splits = list(policy.itemsets), [way for x, y in policy.rules for way in [(x, y), (y, x)]]
     else:
-        what = "frequent itemsets" if policy.min_confidence is None else "frequent itemsets and rules"
-        what += f" of up to {policy.max_size} items" if policy.max_size else " of any size"
-    return f"{what}; a secret, or what contains one, does not count as lost"
-
-
-def _only_in(data: Encoded, held: Table, other: Table, secrets: Sequence[tuple[Names, Names]]) -> list[Pattern]:
-    table = data.runner.values("secrets", {"x": "texts", "y": "texts"}, secrets)
-    rows = data.runner.rows("audit/changed", held=held, other=other, secrets=table, spelling=data.spelling)
-    return [Pattern(tuple(x), tuple(y), n) for x, y, n in rows]
-
-
-def _size(policy: Policy) -> int:
-    return max(DEFAULT_SIZE, policy.max_size or 0)
-
-
-def _patterns(data: Encoded, policy: Policy, family: Family, rules: Table | None) -> dict[str, Table]:
-    runner = data.runner
-    splits: dict[str, Table | None]
-    with runner.scope() as keep:
-        if family == "coherent":
-            found = from_lists(data, [rules or coherent_rules(data, policy)])
-            sides, splits = found.sides, {"rules": found.splits}
-        else:
-            criterion = policy.criterion(family)
-            frequent = lattice(data, frequent_itemsets(data, criterion.floor, policy.max_size), policy.max_size)
-            sides, splits = frequent.sides, {"itemsets": None}
-            if policy.min_confidence is not None:
-                splits["rules"] = rules_in(frequent, criterion).splits
-        named = runner.table("mine/name_sides", data=data, sides=sides, labels=None)
-        common = {"sides": named, "spelling": data.spelling, "symmetric": family == "coherent"}
-        return {kind: keep(runner.table("audit/patterns", splits=table, **common)) for kind, table in splits.items()}
-
-
-def _secrets(policy: Policy, family: Family, kind: str) -> Sequence[tuple[Names, Names]]:
-    """Splits that are secret, and itemsets (with no right side) that make whatever contains them so."""
-    if family == "coherent":
-        both_ways = [way for x, y in policy.rules for way in [(x, y), (y, x)]]
-        return [*((names, ()) for names in policy.itemsets), *both_ways]
-    # A secret item may stay frequent, so an itemset that loses it is damage.
-    items = [(name,) for name in policy.items] if kind == "rules" else []
-    return [(names, ()) for names in [*policy.secret_itemsets, *items]]
+        itemsets, splits = [*policy.secret_itemsets, *((name,) for name in policy.items)], []
+    return [*((names, ()) for names in itemsets), *splits]

@@ -42,10 +42,15 @@ def until_hidden(
             if done == most_rounds:
                 raise give_up(unmet) if give_up else CannotHideError(f"No plan was found in {done} rounds.")
             changes = mend(current, unmet, changes)
-            for part in (*vars(changes).values(), *changes.mined):
-                if isinstance(part, Table):
-                    keep(part)
+            keep_tables(changes, keep)
     return changes
+
+
+def keep_tables(changes: Changes, keep: Callable[[Table], Table]) -> None:
+    """Let the changes outlive the scope that `keep` belongs to."""
+    for part in (*vars(changes).values(), *changes.mined):
+        if isinstance(part, Table):
+            keep(part)
 
 
 def followed_by(data: Encoded, changes: Changes, added: Table, removed: Table) -> Changes:

@@ -1,32 +1,26 @@
-"""The hiding methods, and the budget that binds them all."""
+"""The methods that insert baskets or remove lines, and the budget that binds them all."""
 
-from collections.abc import Callable
+from importlib import import_module
 
 from coherent_sql.counting.encode import Encoded
+from coherent_sql.engine.runner import Table
 from coherent_sql.errors import CannotHideError
-from coherent_sql.goals import Family
 from coherent_sql.hide.changes import Changes
-from coherent_sql.hide.classic import optimal as classic_optimal
-from coherent_sql.hide.classic import paper as classic_paper
-from coherent_sql.hide.coherent import optimal as coherent_optimal
-from coherent_sql.hide.coherent import paper as coherent_paper
-from coherent_sql.hide.goal import Goal, goal_for
+from coherent_sql.hide.loop import keep_tables
+from coherent_sql.hide.request import request_for
 from coherent_sql.policy import Policy
 
-HIDERS: dict[tuple[Family, str | None], Callable[[Encoded, Goal], Changes]] = {
-    ("coherent", "optimal"): coherent_optimal.hide,
-    ("coherent", "paper"): coherent_paper.hide,
-    ("classic", "optimal"): classic_optimal.hide,
-    ("classic", "paper"): classic_paper.hide,
-}
+# The folder of each goal's edits. A method is a module there, imported when used since some bring NumPy.
+EDITS = {"rule": "insert", "classic": "remove"}
 
 
-def plan_changes(data: Encoded, policy: Policy, family: Family, seed: int) -> Changes:
+def plan_changes(data: Encoded, policy: Policy, seed: int, frozen: Table | None = None) -> Changes:
+    """`frozen` is (t): the baskets that may not change."""
+    method = import_module(f"coherent_sql.hide.{EDITS[policy.aim.name]}.{policy.method}")
     with data.runner.scope() as keep:
-        changes = HIDERS[family, policy.method](data, goal_for(data, policy, family, seed))
-        for table in filter(None, changes.mined):
-            keep(table)
-        edits = (keep(changes.added).size or 0) + (keep(changes.removed).size or 0)
+        changes: Changes = method.hide(data, request_for(data, policy, seed, frozen))
+        keep_tables(changes, keep)
+    edits = (changes.added.size or 0) + (changes.removed.size or 0)
     for unit, used, budget in [("rows", changes.n_new, policy.max_rows), ("edits", edits, policy.max_edits)]:
         if budget is not None and used > budget:
             raise CannotHideError(

@@ -5,12 +5,12 @@ from dataclasses import replace
 from coherent_sql import syntax
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.errors import CannotHideError
-from coherent_sql.hide.goal import Goal
+from coherent_sql.hide.request import Request
 from coherent_sql.hide.insert.rows import Rule
 from coherent_sql.hide.insert.sizing import Sizing, Skeleton
 
 
-def no_plan(data: Encoded, goal: Goal, sizing: Sizing) -> CannotHideError:
+def no_plan(data: Encoded, request: Request, sizing: Sizing) -> CannotHideError:
     menus = sizing.menus
     hidden = [rule for rule in menus.rules if not rule.held]
     kept = [rule for rule in menus.rules if rule.held]
@@ -20,11 +20,11 @@ def no_plan(data: Encoded, goal: Goal, sizing: Sizing) -> CannotHideError:
                 f"--keep names {_show(data, rule)}, which gives a secret away. Leave it out of --keep."
             )
     for rule in hidden:
-        if rule.scd + rule.margin > 0 and goal.protect & {*rule.x} and goal.protect & {*rule.y}:
-            barred = sorted(goal.protect & {*rule.items}, key=goal.names.__getitem__)
+        if rule.scd + rule.margin > 0 and request.protect & {*rule.x} and request.protect & {*rule.y}:
+            barred = sorted(request.protect & {*rule.items}, key=request.names.__getitem__)
             return CannotHideError(
                 f"{_show(data, rule)} breaks only if one of its sides is inserted, and --protect "
-                f"{goal.show(barred)} bars both. Leave one side unprotected."
+                f"{request.show(barred)} bars both. Leave one side unprotected."
             )
 
     def possible(terms: list[Rule | int]) -> bool:
@@ -34,20 +34,20 @@ def no_plan(data: Encoded, goal: Goal, sizing: Sizing) -> CannotHideError:
         return Sizing(fewer, (), any_combination=True, max_rows=None).skeleton() is not None
 
     # Drop each term that the conflict survives without, which leaves those that cause it.
-    terms: list[Rule | int] = [*kept, *sorted(goal.protect & {i for r in menus.rules for i in r.items})]
+    terms: list[Rule | int] = [*kept, *sorted(request.protect & {i for r in menus.rules for i in r.items})]
     for term in list(terms):
         if not possible(rest := [other for other in terms if other != term]):
             terms = rest
     named = " and ".join(
-        f"--keep {_show(data, term)}" if isinstance(term, Rule) else f"--protect {goal.show([term])}" for term in terms
+        f"--keep {_show(data, term)}" if isinstance(term, Rule) else f"--protect {request.show([term])}" for term in terms
     )
     if not named:
         return CannotHideError("No plan was found within the solver's limits. Hide fewer secrets at once.")
     return CannotHideError(f"No plan was found that hides every secret under {named}. Relax one of these.")
 
 
-def over_budget(goal: Goal, skeleton: Skeleton) -> CannotHideError:
-    policy, size = goal.policy, len(skeleton.baskets)
+def over_budget(request: Request, skeleton: Skeleton) -> CannotHideError:
+    policy, size = request.policy, len(skeleton.baskets)
     given = {"--keep": policy.keep, "--protect": policy.protect}
     terms = " and ".join(option for option, value in given.items() if value)
     needed = f"takes {size:,} rows"

@@ -6,10 +6,10 @@ recounts the result; a rule that it finds exposed joins the program, and the ste
 
 from dataclasses import replace
 
-from coherent_sql.audit.damage import Mined, coherent_rules
+from coherent_sql.audit.damage import Mined, Scope, coherent_rules
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.hide.changes import Changes, applied, insertions
-from coherent_sql.hide.goal import Goal
+from coherent_sql.hide.request import Request
 from coherent_sql.hide.insert import conflict, watched
 from coherent_sql.hide.insert.filler import Catalogue, filled
 from coherent_sql.hide.insert.patterns import NOTHING, Menus
@@ -22,29 +22,29 @@ SMALL_LINES, SMALL_RULES = 400_000, 10_000
 RECOUNTS, SMALL_RECOUNTS = 3, 6  # each mines the data again, to find the rules that the rows create
 
 
-def hide(data: Encoded, goal: Goal) -> Changes:
-    kept = watched.to_keep(data, goal)
-    exposed = watched.to_hide(data, goal, Rows(0, {}))
+def hide(data: Encoded, request: Request) -> Changes:
+    kept = watched.to_keep(data, request)
+    exposed = watched.to_hide(data, request, Rows(0, {}))
     if not exposed:
         return replace(insertions(data, []), least_size=0)
-    hidden = [rule._replace(margin=goal.margin(rule.n_both)) for rule in exposed]
-    return _Planner(data, goal, [*kept, *hidden]).plan()
+    hidden = [rule._replace(margin=request.margin(rule.n_both)) for rule in exposed]
+    return _Planner(data, request, [*kept, *hidden]).plan()
 
 
 class _Planner:
-    def __init__(self, data: Encoded, goal: Goal, rules: list[Rule]) -> None:
-        self.data, self.goal, self.rules = data, goal, rules
-        self.secrets = [*map(frozenset, goal.itemsets), *(frozenset(x + y) for x, y in goal.rules)]
+    def __init__(self, data: Encoded, request: Request, rules: list[Rule]) -> None:
+        self.data, self.request, self.rules = data, request, rules
+        self.secrets = [*map(frozenset, request.itemsets), *(frozenset(x + y) for x, y in request.rules)]
         self.sensitive = NOTHING.union(*self.secrets)
-        self.catalogue = Catalogue(data.stats.n_items, self.sensitive | goal.protect, goal.random)
+        self.catalogue = Catalogue(data.stats.n_items, self.sensitive | request.protect, request.random)
         self.holders = data.runner.table("hide/insert/holders", data=data, items=sorted(self.sensitive))
         seen = data.runner.rows("hide/insert/seen", data=data, holders=self.holders, most=MOST_SEEN)
         self.seen = {frozenset(items): n for items, n in seen}
         # A rule that only *neither* holds back is in over a quarter of the baskets.
         if 4 * (self.holders.size or 0) > data.stats.n_baskets:
-            self.rules += [rule for rule in watched.latent(data, goal) if rule.scd <= 0]
-        self.mined = coherent_rules(data, goal.policy)
-        self.before = watched.bystanders(data, goal, self.mined)
+            self.rules += [rule for rule in watched.latent(data, request) if rule.scd <= 0]
+        self.mined, self.scope = coherent_rules(data, Scope.of(data, request.policy))
+        self.before = watched.bystanders(data, request, self.mined)
         self.spared = watched.to_spare(data, self.before)
 
     def plan(self) -> Changes:
@@ -60,20 +60,20 @@ class _Planner:
                 return replace(changes, least_size=skeleton.least, notes=tuple(self._notes(skeleton)))
 
     def _skeleton(self, last: Skeleton | None) -> Skeleton:
-        goal, policy = self.goal, self.goal.policy
+        request, policy = self.request, self.request.policy
         all_seen = len(self.seen) < MOST_SEEN
-        menus = Menus(self.rules, self.secrets, goal.protect, self.seen, all_seen, goal.random)
+        menus = Menus(self.rules, self.secrets, request.protect, self.seen, all_seen, request.random)
         sizing = Sizing(menus, self.spared, policy.fewest_rows, policy.max_rows)
         skeleton = sizing.revised(last) if last else sizing.skeleton()
         if skeleton is None:
-            raise conflict.no_plan(self.data, goal, sizing)
+            raise conflict.no_plan(self.data, request, sizing)
         if policy.max_rows is not None and len(skeleton.baskets) > policy.max_rows:
-            raise conflict.over_budget(goal, skeleton)
+            raise conflict.over_budget(request, skeleton)
         return skeleton
 
     def _flesh_out(self, bare: list[Basket], fillers: list[Basket]) -> Changes | None:
         """The least harmful rows that passed a recount, or None if filler cannot hide what it found."""
-        data, goal = self.data, self.goal
+        data, request = self.data, self.request
         lengths = [len(row & self.sensitive) + len(filler) for row, filler in zip(bare, fillers, strict=True)]
         repair = self._start(bare, fillers)
         best, least_harm = None, 0
@@ -91,27 +91,28 @@ class _Planner:
             changes = insertions(data, repair.rows.baskets())
             with data.runner.scope() as keep:
                 after = applied(data, changes)
-                if exposed := watched.to_hide(after, goal, repair.rows):
+                if exposed := watched.to_hide(after, request, repair.rows):
                     self.rules += exposed
                     repair.watch(exposed, binding=True)
                     recounts -= best is not None
                     continue
-                mined = keep(coherent_rules(after, goal.policy))
-                new = repair.watch(watched.created(after, goal, self.before, mined, repair.rows), binding=False)
+                mined, scope = coherent_rules(after, self.scope)
+                keep(mined)
+                new = repair.watch(watched.created(after, request, self.before, mined, repair.rows), binding=False)
             if best is None or repair.harmed < least_harm:
-                best, least_harm = replace(changes, mined=Mined(self.mined, mined)), repair.harmed
+                best, least_harm = replace(changes, mined=Mined(self.mined, mined, scope)), repair.harmed
             recounts = recounts - 1 if new else 0
         return best
 
     def _start(self, bare: list[Basket], fillers: list[Basket]) -> Repair:
         """The bare rows meet every aim, so their items move towards the filler only while that lasts."""
-        goal = self.goal
+        request = self.request
         named = {item for rule in self.rules for item in rule.items} | self.sensitive
         target = Rows.of([row & self.sensitive | filler for row, filler in zip(bare, fillers, strict=True)])
         rows = target
         if any(rule.gap(target) for rule in self.rules):
             rows = Rows.of([row | filler - named for row, filler in zip(bare, fillers, strict=True)])
-        fixed = goal.protect if goal.policy.fewest_rows else self.catalogue.barred
+        fixed = request.protect if request.policy.fewest_rows else self.catalogue.barred
         repair = Repair(rows, self.catalogue, fixed, self.secrets)
         repair.watch(self.rules, binding=True)
         repair.approach(target, sorted(named - self.sensitive))
@@ -119,14 +120,14 @@ class _Planner:
         return repair
 
     def _notes(self, skeleton: Skeleton) -> list[str]:
-        if self.goal.policy.fewest_rows:
+        if self.request.policy.fewest_rows:
             return []
         notes = []
         cores = [basket & self.sensitive for basket in skeleton.baskets]
         if unseen := [core for core in cores if core not in self.seen]:
             notes.append(
                 f"{len(unseen):,} of the inserted baskets hold a combination of sensitive items that no real "
-                f"basket shows, such as {self.goal.show(sorted(unseen[0])) or 'none of them'}, because no plan "
+                f"basket shows, such as {self.request.show(sorted(unseen[0])) or 'none of them'}, because no plan "
                 "was found without. A recipient may notice it."
             )
         if skeleton.rationed and skeleton.least < len(cores):

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from coherent_sql.hide.goal import Items
+from coherent_sql.hide.request import Items
 from coherent_sql.hide.insert.filler import TRIES, Catalogue
 from coherent_sql.hide.insert.rows import Basket, Rows, Rule
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from coherent_sql.hide.goal import Items
+from coherent_sql.hide.request import Items
 
 Basket = frozenset[int]
 

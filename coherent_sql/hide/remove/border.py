@@ -10,7 +10,7 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import frequent_itemsets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import lattice
-from coherent_sql.hide.goal import Goal
+from coherent_sql.hide.request import Request
 from coherent_sql.hide.remove.secrets import Claim, Pattern
 
 MOST_ITEMSETS = 20_000
@@ -28,22 +28,22 @@ class Border(NamedTuple):
     complete: bool
 
 
-def border(data: Encoded, goal: Goal, most_removed: Mapping[int, int], with_rules: bool) -> Border:
+def border(data: Encoded, request: Request, most_removed: Mapping[int, int], with_rules: bool) -> Border:
     """`most_removed` says in how many baskets each item could be removed."""
-    runner, floor, confidence = data.runner, goal.criterion.floor, goal.criterion.confidence
-    if set(most_removed) <= set(goal.items):  # whatever holds a secret item is meant to go
+    runner, floor, confidence = data.runner, request.criterion.floor, request.criterion.confidence
+    if set(most_removed) <= set(request.items):  # whatever holds a secret item is meant to go
         return Border([], [], True)
     with runner.scope():
-        max_size = goal.policy.max_size
+        max_size = request.policy.max_size
         frequent = lattice(data, frequent_itemsets(data, floor, max_size), max_size)
         if with_rules:  # a plan may also remove more than hiding needs, to prop up a confidence
             most_removed = {item: 2 * baskets + SPARE for item, baskets in most_removed.items()}
-        hidden = [*goal.itemsets, *((item,) for item in goal.items)]
+        hidden = [*request.itemsets, *((item,) for item in request.items)]
         reach = runner.table(
             "hide/remove/reach",
             sides=frequent.sides,
             cuts=runner.values("cuts", {"i": "int", "most": "bigint"}, most_removed.items()),
-            secrets=Itemsets.of(data, {*hidden, *(tuple(sorted(x + y)) for x, y in goal.rules)}).table,
+            secrets=Itemsets.of(data, {*hidden, *(tuple(sorted(x + y)) for x, y in request.rules)}).table,
         )
         # A left side stays frequent under a new rule, which bounds how far a confidence can rise.
         rise = Fraction(floor.count, floor.count + sum(most_removed.values()))
@@ -59,7 +59,7 @@ def border(data: Encoded, goal: Goal, most_removed: Mapping[int, int], with_rule
             "hide/remove/border_itemsets", reach=reach, risks=risks, floor=floor.count, most=MOST_ITEMSETS
         )
     near = [Pattern(tuple(whole), tuple(left), n_whole, n_left) for whole, left, n_whole, n_left in rules]
-    rule_claims = [Claim(rule, rule.holds(goal), floor.count) for rule in near]
+    rule_claims = [Claim(rule, rule.holds(request), floor.count) for rule in near]
     itemset_claims = [Claim(Pattern(tuple(s), tuple(s), n, n), True, floor.count) for s, n, _ in itemsets]
     # A rule whose confidence is safe falls only with its itemset, so one weighted claim stands for all such.
     apart = Counter(claim.pattern.whole for claim in rule_claims if claim.should_hold)

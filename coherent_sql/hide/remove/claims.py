@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coherent_sql.hide.goal import Items
+from coherent_sql.hide.request import Items
 from coherent_sql.hide.remove.secrets import Claim
 
 Ints = NDArray[np.int64]

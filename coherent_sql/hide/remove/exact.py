@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from coherent_sql.hide.goal import Items
+from coherent_sql.hide.request import Items
 from coherent_sql.hide.remove.claims import Claims, Ints, ints
 from coherent_sql.hide.remove.cuts import first_baskets
 from coherent_sql.hide.remove.problem import Problem

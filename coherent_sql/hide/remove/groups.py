@@ -9,7 +9,7 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.itemsets import covers_of
 from coherent_sql.engine.runner import Table
 from coherent_sql.hide.changes import Changes, applied, lines_table
-from coherent_sql.hide.goal import Items
+from coherent_sql.hide.request import Items
 
 MOST_GROUPS = 60_000
 MOST_ITEMS = 2_500

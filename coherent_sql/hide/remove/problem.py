@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coherent_sql.hide.goal import Goal, Items
+from coherent_sql.hide.request import Request, Items
 from coherent_sql.hide.remove.claims import Claims, Ints, ints, simplest
 from coherent_sql.hide.remove.cuts import Covers, Hits, set_bits, worthwhile
 from coherent_sql.hide.remove.groups import REMOVE, Groups, Run
@@ -101,7 +101,7 @@ class Brief(NamedTuple):
     budget: int | None
 
 
-def pose(groups: Groups, goal: Goal, brief: Brief) -> tuple[Problem, Claims]:
+def pose(groups: Groups, request: Request, brief: Brief) -> tuple[Problem, Claims]:
     """The problem and its tie-break, with the claims that the groups can count and that fit, in order."""
     secrets, kept, border, tie_break = (
         [claim for claim in claims if groups.items.issuperset(claim.pattern.whole)] for claims in brief[:4]
@@ -125,7 +125,7 @@ def pose(groups: Groups, goal: Goal, brief: Brief) -> tuple[Problem, Claims]:
         hits.append(set_bits(holding.all_of(items) & cutting.any_of(items)))
         n_hits += len(hits[-1])
     places = dict(zip(counts, range(len(hits)), strict=False))
-    confidence = simplest(goal.criterion.confidence, groups.data.stats.n_baskets)
+    confidence = simplest(request.criterion.confidence, groups.data.stats.n_baskets)
 
     def arrays(claims: list[Claim]) -> Claims:
         watched = [claim for claim in claims if claim.pattern.whole in places and claim.pattern.left in places]

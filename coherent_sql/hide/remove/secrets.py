@@ -8,7 +8,7 @@ from coherent_sql.counting.growth import Growth, supersets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import closure
 from coherent_sql.counting.roots import itemset_roots
-from coherent_sql.hide.goal import Goal, Items, Sides
+from coherent_sql.hide.request import Request, Items, Sides
 
 MOST_ITEM_RULES = 60_000  # read at a time, the most confident first; any others wait for the next recount
 
@@ -29,13 +29,13 @@ class Pattern(NamedTuple):
     def right(self) -> Items:
         return tuple(item for item in self.whole if item not in self.left)
 
-    def confident_count(self, goal: Goal) -> int:
+    def confident_count(self, request: Request) -> int:
         """The fewest baskets in which the whole meets the confidence."""
-        top, bottom = goal.criterion.confidence.as_integer_ratio()
+        top, bottom = request.criterion.confidence.as_integer_ratio()
         return 0 if self.whole == self.left else -(-self.n_left * top // bottom)
 
-    def holds(self, goal: Goal) -> bool:
-        return self.n_whole >= max(goal.criterion.floor.count, self.confident_count(goal))
+    def holds(self, request: Request) -> bool:
+        return self.n_whole >= max(request.criterion.floor.count, self.confident_count(request))
 
 
 class Claim(NamedTuple):
@@ -47,16 +47,16 @@ class Claim(NamedTuple):
     margin: int = 0  # baskets counted in the pattern's favour when testing its confidence
     weight: float = 1
 
-    def gap(self, goal: Goal) -> int:
+    def gap(self, request: Request) -> int:
         """How many baskets the whole must lose for the pattern to fail."""
         pattern = self.pattern
-        return pattern.n_whole + 1 - max(self.floor, pattern.confident_count(goal) - self.margin)
+        return pattern.n_whole + 1 - max(self.floor, pattern.confident_count(request) - self.margin)
 
 
-def secret_patterns(data: Encoded, goal: Goal) -> list[Pattern]:
+def secret_patterns(data: Encoded, request: Request) -> list[Pattern]:
     """The named secrets, then each rule of a secret item that holds or that removals could make hold."""
     with data.runner.scope():
-        patterns = counted(data, goal.itemsets, goal.rules) + _item_rules(data, goal)
+        patterns = counted(data, request.itemsets, request.rules) + _item_rules(data, request)
     return list(dict.fromkeys(patterns))
 
 
@@ -70,29 +70,29 @@ def counted(data: Encoded, itemsets: Iterable[Items], rules: Iterable[Sides]) ->
     return [Pattern(whole, left, counts[whole], counts[left]) for whole, left in keys]
 
 
-def fewest_edits(secrets: Iterable[Claim], goal: Goal) -> int:
+def fewest_edits(secrets: Iterable[Claim], request: Request) -> int:
     """A lower bound: an edit narrows a gap by one at most, and never serves two secrets with no item in common."""
     total, taken = 0, set[int]()
-    for gap, items in sorted(((claim.gap(goal), claim.pattern.whole) for claim in secrets), reverse=True):
+    for gap, items in sorted(((claim.gap(request), claim.pattern.whole) for claim in secrets), reverse=True):
         if gap > 0 and taken.isdisjoint(items):
             total += gap
             taken.update(items)
     return total
 
 
-def _item_rules(data: Encoded, goal: Goal) -> list[Pattern]:
-    if not goal.items:
+def _item_rules(data: Encoded, request: Request) -> list[Pattern]:
+    if not request.items:
         return []
-    max_size = goal.policy.max_size
-    [(_, singles)] = Itemsets.of(data, ([item] for item in goal.items)).counted(data)
-    frequent = supersets(Growth(data, itemset_roots(data, goal.criterion.floor, singles, 1), max_size))
+    max_size = request.policy.max_size
+    [(_, singles)] = Itemsets.of(data, ([item] for item in request.items)).counted(data)
+    frequent = supersets(Growth(data, itemset_roots(data, request.criterion.floor, singles, 1), max_size))
     frequent = data.runner.store(frequent)
     if frequent.empty:
         return []
     rows = data.runner.rows(
         "hide/remove/item_rules",
         lattice=closure(data, frequent, max_size),
-        items=goal.items,
+        items=request.items,
         most=MOST_ITEM_RULES,
     )
     return [

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from coherent_sql.hide.goal import Goal, Items
+from coherent_sql.hide.request import Request, Items
 from coherent_sql.hide.remove.groups import ADD, REMOVE, Groups, Run
 from coherent_sql.hide.remove.secrets import Pattern
 
@@ -14,8 +14,8 @@ from coherent_sql.hide.remove.secrets import Pattern
 class Sheet:
     """A lot is a run of one group's baskets that are still alike. Each edit splits at most one lot."""
 
-    def __init__(self, groups: Groups, goal: Goal, most_edits: int) -> None:
-        self.goal, self.contents, self.used = goal, groups.contents, len(groups.sizes)
+    def __init__(self, groups: Groups, request: Request, most_edits: int) -> None:
+        self.request, self.contents, self.used = request, groups.contents, len(groups.sizes)
         room = self.used + most_edits
         self.group, self.start = np.arange(room), np.zeros(room, np.int64)
         self.size = np.array(groups.sizes + [0] * most_edits)
@@ -31,10 +31,10 @@ class Sheet:
 
     def remove(self, pattern: Pattern, item: int) -> None:
         """Take the item from the first baskets that support the pattern, until it drops below a threshold."""
-        confidence = self.goal.criterion.confidence
+        confidence = self.request.criterion.confidence
         spare = pattern.n_whole - confidence * pattern.n_left
         fall = 1 - confidence if item in pattern.left else 1
-        needed = pattern.n_whole - self.goal.criterion.floor.count + 1
+        needed = pattern.n_whole - self.request.criterion.floor.count + 1
         if fall:
             needed = min(needed, math.floor(spare / fall) + 1)
         self._set(np.flatnonzero(self._holding(pattern.whole)), needed, (item,), False)
@@ -44,8 +44,8 @@ class Sheet:
 
         Returns False, with nothing changed, where there are too few such baskets to hide the rule.
         """
-        confidence = self.goal.criterion.confidence
-        secret = tuple(item for item in pattern.left if item in self.goal.items)
+        confidence = self.request.criterion.confidence
+        secret = tuple(item for item in pattern.left if item in self.request.items)
         rest = self._holding(tuple(item for item in pattern.left if item not in secret))
         lots = np.flatnonzero(rest & ~self._holding(secret) & ~self._holding(pattern.right))
         if pattern.n_whole >= confidence * (pattern.n_left + int(self.size[lots].sum())):

@@ -13,7 +13,7 @@ from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.found import Criterion
-from coherent_sql.policy import Family, Policy
+from coherent_sql.policy import Policy
 from coherent_sql.syntax import Split
 
 Items = tuple[int, ...]  # ascending
@@ -23,7 +23,7 @@ RANDOM_MARGIN = (0.02, 0.10)
 
 
 @dataclass(frozen=True)
-class Goal:
+class Request:
     policy: Policy
     criterion: Criterion  # its floor is a plain count
     itemsets: tuple[Items, ...]
@@ -49,9 +49,8 @@ class Goal:
         return syntax.show_itemset(self.names[item] for item in items)
 
 
-def goal_for(data: Encoded, policy: Policy, family: Family, seed: int) -> Goal:
-    kept = [entry.items if isinstance(entry, Split) else entry for entry in policy.keep]
-    ids = item_ids(data, [*policy.secret_items, *(name for names in kept for name in names), *policy.protect])
+def request_for(data: Encoded, policy: Policy, seed: int, frozen: Table | None = None) -> Request:
+    ids = item_ids(data, policy.named_items)
     _refuse_case_twins(data, policy)
 
     def items(names: Iterable[str]) -> Items:
@@ -65,8 +64,8 @@ def goal_for(data: Encoded, policy: Policy, family: Family, seed: int) -> Goal:
     for names in policy.itemsets:
         if len(items(names)) < len(names):
             raise OptionError(f"With --ignore-case, the itemset {syntax.show_itemset(names)} names an item twice.")
-    criterion = policy.criterion(family)
-    return Goal(
+    criterion = policy.criterion()
+    return Request(
         policy=policy,
         criterion=replace(criterion, floor=Floor(criterion.floor.baskets(data.stats.n_baskets))),
         itemsets=tuple(dict.fromkeys(map(items, policy.itemsets))),
@@ -77,6 +76,7 @@ def goal_for(data: Encoded, policy: Policy, family: Family, seed: int) -> Goal:
         protect=frozenset(items(policy.protect)),
         names={i: name for name, i in ids.items()},
         random=random.Random(seed),
+        frozen=frozen,
     )
 
 

@@ -102,15 +102,20 @@ def frequent_lattice(data: Encoded, scope: Scope) -> tuple[Lattice, Scope]:
     return lattice(data, itemsets, scope.max_size), scope
 
 
-def damage(before: Encoded, after: Encoded, policy: Policy, mined: Mined) -> dict[str, Damage]:
+def damage(before: Encoded, after: Encoded, policy: Policy, mined: Any, *old: Any) -> dict[str, Damage]:
     """By "rules" and "itemsets", as far as the policy's thresholds define them."""
+    mined = old[0] if old else mined
     with before.runner.scope():
         if policy.aim.symmetric:
             return _coherent_damage(before, after, policy, mined)
         return _classic_damage(before, after, policy)
 
 
-def damage_scope(damage: dict[str, Damage]) -> str:
+def damage_scope(policy: Policy, family: str) -> str:
+    return f"{family} rules; a secret, or what contains one, does not count as lost"
+
+
+def scope_text(damage: dict[str, Damage]) -> str:
     """One sentence on what was compared."""
     scopes = " and ".join(part.scope for part in damage.values())
     narrowed = ", since more were too many to compare" * any(part.narrowed for part in damage.values())

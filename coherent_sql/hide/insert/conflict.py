@@ -5,9 +5,9 @@ from dataclasses import replace
 from coherent_sql import syntax
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.errors import CannotHideError
-from coherent_sql.hide.request import Request
 from coherent_sql.hide.insert.rows import Rule
 from coherent_sql.hide.insert.sizing import Sizing, Skeleton
+from coherent_sql.hide.request import Request
 
 
 def no_plan(data: Encoded, request: Request, sizing: Sizing) -> CannotHideError:
@@ -39,7 +39,8 @@ def no_plan(data: Encoded, request: Request, sizing: Sizing) -> CannotHideError:
         if not possible(rest := [other for other in terms if other != term]):
             terms = rest
     named = " and ".join(
-        f"--keep {_show(data, term)}" if isinstance(term, Rule) else f"--protect {request.show([term])}" for term in terms
+        f"--keep {_show(data, term)}" if isinstance(term, Rule) else f"--protect {request.show([term])}"
+        for term in terms
     )
     if not named:
         return CannotHideError("No plan was found within the solver's limits. Hide fewer secrets at once.")

@@ -9,13 +9,13 @@ from dataclasses import replace
 from coherent_sql.audit.damage import Mined, Scope, coherent_rules
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.hide.changes import Changes, applied, insertions
-from coherent_sql.hide.request import Request
 from coherent_sql.hide.insert import conflict, watched
 from coherent_sql.hide.insert.filler import Catalogue, filled
 from coherent_sql.hide.insert.patterns import NOTHING, Menus
 from coherent_sql.hide.insert.repair import Repair
 from coherent_sql.hide.insert.rows import Basket, Rows, Rule
 from coherent_sql.hide.insert.sizing import Sizing, Skeleton
+from coherent_sql.hide.request import Request
 
 MOST_SEEN = 5_000  # combinations of sensitive items brought out of SQL
 SMALL_LINES, SMALL_RULES = 400_000, 10_000

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.errors import OptionError
 from coherent_sql.hide.changes import Changes, applied, insertions
-from coherent_sql.hide.request import Request, Items, Sides
 from coherent_sql.hide.insert.exposure import exposed_rules
+from coherent_sql.hide.request import Items, Request, Sides
 
 NOTE = "The paper's method inserts identical bare rows and stops on exact ties, so a recipient can spot them."
 
@@ -48,7 +48,9 @@ def _one_rule_per_secret(data: Encoded, request: Request) -> list[list[Candidate
         "hide/insert/paper_candidates", exposed=exposed_rules(data, request)
     ):
         by_rule.setdefault((tuple(x), tuple(y)), []).append(Candidate(frozenset(present), frozenset(absent), scd))
-    chosen = [next((rule for rule in by_rule if {*secret} <= {*rule[0], *rule[1]}), None) for secret in request.itemsets]
+    chosen = [
+        next((rule for rule in by_rule if {*secret} <= {*rule[0], *rule[1]}), None) for secret in request.itemsets
+    ]
     chosen += [min(rule, rule[::-1]) for rule in request.rules]
     return [by_rule[rule] for rule in dict.fromkeys(chosen) if rule in by_rule]
 

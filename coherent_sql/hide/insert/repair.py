@@ -4,9 +4,9 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from coherent_sql.hide.request import Items
 from coherent_sql.hide.insert.filler import TRIES, Catalogue
 from coherent_sql.hide.insert.rows import Basket, Rows, Rule
+from coherent_sql.hide.request import Items
 
 BINDING = 1e6  # the cost of each basket by which a rule to hide or keep misses its aim
 EDITING = 0.2  # the cost of changing an item in every row, where harming a rule costs 1

@@ -9,9 +9,9 @@ from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.engine.runner import Row, Table
 from coherent_sql.errors import OptionError
 from coherent_sql.hide.changes import applied, insertions
-from coherent_sql.hide.request import Request, Items, Sides
 from coherent_sql.hide.insert.exposure import exposed_rules
 from coherent_sql.hide.insert.rows import Rows, Rule
+from coherent_sql.hide.request import Items, Request, Sides
 from coherent_sql.mine.search import DEFAULT_MIN_COUNT
 
 MIN_COUNT = 2  # of a rule that is wider than its secret

@@ -10,8 +10,8 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import frequent_itemsets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import lattice
-from coherent_sql.hide.request import Request
 from coherent_sql.hide.remove.secrets import Claim, Pattern
+from coherent_sql.hide.request import Request
 
 MOST_ITEMSETS = 20_000
 MOST_RULES = 40_000

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from coherent_sql.hide.request import Items
 from coherent_sql.hide.remove.secrets import Claim
+from coherent_sql.hide.request import Items
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from coherent_sql.errors import CannotHideError, OptionError
-from coherent_sql.hide.request import Request, Items
 from coherent_sql.hide.remove.secrets import Pattern
+from coherent_sql.hide.request import Items, Request
 
 
 def check(request: Request, exposed: Sequence[Pattern], kept: Sequence[Pattern]) -> None:

@@ -10,8 +10,8 @@ from operator import and_, or_
 import numpy as np
 from numpy.typing import NDArray
 
-from coherent_sql.hide.request import Items
 from coherent_sql.hide.remove.claims import Floats, Ints, fixed, ints
+from coherent_sql.hide.request import Items
 
 MOST_TRIES = 200_000  # of a target against a set of items, while looking for sets worth removing
 

@@ -6,10 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from coherent_sql.hide.request import Items
 from coherent_sql.hide.remove.claims import Claims, Ints, ints
 from coherent_sql.hide.remove.cuts import first_baskets
 from coherent_sql.hide.remove.problem import Problem
+from coherent_sql.hide.request import Items
 from coherent_sql.hide.solver import Program
 
 MOST_TERMS = 20_000  # over all the programs of one call

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, NamedTuple
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.hide.changes import Changes
-from coherent_sql.hide.request import Request, Items, Sides
 from coherent_sql.hide.remove import conflicts
 from coherent_sql.hide.remove.border import border
 from coherent_sql.hide.remove.groups import Groups, group, holders, in_rounds
 from coherent_sql.hide.remove.secrets import Claim, Pattern, counted, fewest_edits, secret_patterns
+from coherent_sql.hide.request import Items, Request, Sides
 
 if TYPE_CHECKING:
     from coherent_sql.hide.remove.planner import Solved
@@ -75,7 +75,9 @@ class Rounds:
         best = self._attempt(data, secrets, kept, widely=False)
         stuck = not best.solved.score.allowed
         improvable = best.solved.score.damage or best.solved.score.edits > self.least_size
-        if (request.items and improvable and len(secrets) <= FEW_SECRETS) or (stuck and (request.items or request.keep_rules)):
+        if (request.items and improvable and len(secrets) <= FEW_SECRETS) or (
+            stuck and (request.items or request.keep_rules)
+        ):
             other = self._attempt(data, secrets, kept, widely=True)
             if (stuck or other.watched_all) and other.solved.score <= best.solved.score:
                 best = other

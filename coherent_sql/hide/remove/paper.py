@@ -6,9 +6,9 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.hide.changes import Changes
-from coherent_sql.hide.request import Request, Sides
 from coherent_sql.hide.remove.groups import group, in_rounds
 from coherent_sql.hide.remove.secrets import Claim, Pattern, fewest_edits, secret_patterns
+from coherent_sql.hide.request import Request, Sides
 
 NOTE = "The paper's method invents purchases and stops on the thresholds, so a recipient can spot its edits."
 RULES_PER_ROUND = 10_000

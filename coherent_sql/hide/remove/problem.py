@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coherent_sql.hide.request import Request, Items
 from coherent_sql.hide.remove.claims import Claims, Ints, ints, simplest
 from coherent_sql.hide.remove.cuts import Covers, Hits, set_bits, worthwhile
 from coherent_sql.hide.remove.groups import REMOVE, Groups, Run
 from coherent_sql.hide.remove.secrets import Claim
+from coherent_sql.hide.request import Items, Request
 
 MOST_HITS = 12_000_000
 MOST_CUTS = 150_000

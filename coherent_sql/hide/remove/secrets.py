@@ -8,7 +8,7 @@ from coherent_sql.counting.growth import Growth, supersets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import closure
 from coherent_sql.counting.roots import itemset_roots
-from coherent_sql.hide.request import Request, Items, Sides
+from coherent_sql.hide.request import Items, Request, Sides
 
 MOST_ITEM_RULES = 60_000  # read at a time, the most confident first; any others wait for the next recount
 

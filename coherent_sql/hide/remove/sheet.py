@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from coherent_sql.hide.request import Request, Items
 from coherent_sql.hide.remove.groups import ADD, REMOVE, Groups, Run
 from coherent_sql.hide.remove.secrets import Pattern
+from coherent_sql.hide.request import Items, Request
 
 
 class Sheet:

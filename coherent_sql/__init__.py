@@ -19,8 +19,10 @@ if TYPE_CHECKING:
     from coherent_sql.api.baskets import Baskets, open_baskets
     from coherent_sql.api.inspect import Explanation, Info
     from coherent_sql.api.plan import Plan
-    from coherent_sql.api.results import Itemsets, Rules
-    from coherent_sql.api.rows import Itemset, Rule, read_rules
+    from coherent_sql.api.recommendations import Recommendations
+    from coherent_sql.api.results import Families, Itemsets, Rules
+    from coherent_sql.api.rows import Family, Itemset, Recommendation, Rule, ScoredRule, read_rules
+    from coherent_sql.api.scores import Scores
     from coherent_sql.api.scripts import Script, sql_script
     from coherent_sql.api.verifying import Verdict
     from coherent_sql.audit.audit import Audit
@@ -31,8 +33,10 @@ _HOMES = {
     "api.baskets": ["Baskets", "open_baskets"],
     "api.inspect": ["Explanation", "Info"],
     "api.plan": ["Plan"],
-    "api.results": ["Itemsets", "Rules"],
-    "api.rows": ["Itemset", "Rule", "read_rules"],
+    "api.recommendations": ["Recommendations"],
+    "api.results": ["Families", "Itemsets", "Rules"],
+    "api.rows": ["Family", "Itemset", "Recommendation", "Rule", "ScoredRule", "read_rules"],
+    "api.scores": ["Scores"],
     "api.scripts": ["Script", "sql_script"],
     "api.verifying": ["Verdict"],
     "audit.audit": ["Audit"],
@@ -40,9 +44,10 @@ _HOMES = {
 }
 
 __all__ = [
-    "Audit", "Baskets", "CannotHideError", "CoherentSqlError", "EngineError", "Explanation", "Info", "InputError",
-    "Itemset", "Itemsets", "LimitError", "OptionError", "OutputError", "Plan", "Policy", "Rule", "Rules", "Script",
-    "UnknownItemError", "Verdict", "open_baskets", "read_rules", "sql_script",
+    "Audit", "Baskets", "CannotHideError", "CoherentSqlError", "EngineError", "Explanation", "Families", "Family",
+    "Info", "InputError", "Itemset", "Itemsets", "LimitError", "OptionError", "OutputError", "Plan", "Policy",
+    "Recommendation", "Recommendations", "Rule", "Rules", "ScoredRule", "Scores", "Script", "UnknownItemError",
+    "Verdict", "open_baskets", "read_rules", "sql_script",
 ]  # fmt: skip
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 
 from coherent_sql.counting.encode import Spelling
-from coherent_sql.engine.runner import AnyRunner
+from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import OptionError
 from coherent_sql.load.options import Loaded
 from coherent_sql.syntax import Names
@@ -30,6 +30,14 @@ class Labels:
     def shown(self, ids: Iterable[str]) -> Names:
         """Names that `ids` reads back: the label, followed by the id if the label alone would not say which item."""
         return tuple(map(self._shown, ids))
+
+    def plain(self, ids: Iterable[str]) -> Names:
+        """The labels alone, as the columns of a result hold them. An item without one keeps its id."""
+        return tuple(self._by_id.get(item) or item for item in ids)
+
+    def unknown(self, ids: Iterable[str]) -> list[str]:
+        """Those that are no item's id. Without labels nothing is known of the items, and none is returned."""
+        return [item for item in ids if self._by_id and self._key(item) not in self._ids]
 
     @property
     def known(self) -> list[str]:
@@ -79,7 +87,12 @@ class Labels:
 
 def read_labels(runner: AnyRunner, loaded: Loaded, spelling: Spelling) -> Labels:
     """Runs nothing for a source without labels."""
+    query = labels_query(runner, loaded, spelling)
+    return Labels(dict(runner.fetch(query)) if query else {}, spelling.ignore_case)
+
+
+def labels_query(runner: AnyRunner, loaded: Loaded, spelling: Spelling) -> Table | None:
+    """(name, label) for every item, if the source has labels."""
     if loaded.labels is None:
-        return Labels({})
-    rows = runner.rows("analysis/item_labels", lines=loaded.lines, labels=loaded.labels, spelling=spelling)
-    return Labels(dict(rows), spelling.ignore_case)
+        return None
+    return runner.query("analysis/item_labels", lines=loaded.lines, labels=loaded.labels, spelling=spelling)

@@ -152,7 +152,7 @@ class Result(Displayed, Generic[T]):
 
     def write(self, path: PathLike, *, table: str | None = None, force: bool = False) -> None:
         """To .csv, .json or .parquet; or to a table in a .duckdb file, whose other tables stay."""
-        target = check_result_path(path, table, force, self._space.files)
+        target = check_result_path(path, table, force, self._space.inputs)
         if target.suffix.lower() == ".duckdb":
             self._export.database(target, NewTable(name_parts(table or self.default_table), force, marker=self.marker))
             return
@@ -181,6 +181,10 @@ class Result(Displayed, Generic[T]):
 
     def _summary(self) -> dict[str, Any]:
         return {"baskets": self.baskets, "scope": self.scope}
+
+    def _free_the_rest(self) -> None:
+        """Drop the baskets and the work tables, once only the rows are needed."""
+        self._space.runner.drop_all_but(self._table)
 
     def _check_open(self) -> None:
         if self.closed:

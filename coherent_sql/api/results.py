@@ -31,7 +31,7 @@ class MinedResult(Result[T]):
         super().__init__(space, reading, data.stats.n_baskets, table)
         self._data = data
         if table.size:  # only an empty result goes back to the baskets, to say why
-            space.runner.drop_all_but(table)
+            self._free_the_rest()
 
     @property
     def _unexplained(self) -> Encoded:
@@ -109,10 +109,12 @@ class Rules(MinedResult[Rule]):
         from coherent_sql.report.html import rules_page
 
         files = self._space.files
-        target = check_output(path, force=force, sources=files, suffixes=[".html"])
+        target = check_output(path, force=force, sources=self._space.inputs, suffixes=[".html"])
         source = self._space.settings.read.table or (files[0].name if len(files) == 1 else None)
         about = {"kind": self.kind, "reading": str(self.reading), "source": source}
-        page = rules_page(self._export, self._summary() | about | self._about_emptiness(), len(self))
+        page = rules_page(
+            self._export, self._summary() | about | self._about_emptiness(), len(self), self._labels.shown
+        )
         with staged(target, force=force) as draft:
             draft.write_text(page, encoding="utf-8")
 

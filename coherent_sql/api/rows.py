@@ -3,7 +3,6 @@
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
 from coherent_sql.errors import InputError
@@ -82,7 +81,7 @@ class Recommendation:
     support: float
     confidence: float
     lift: float
-    cosine: float
+    cosine: float | None
     basket: int | None = None  # which of several baskets, from 1
     name: str | None = None
     antecedent_names: Names | None = None
@@ -96,7 +95,7 @@ def read_rules(path: str | os.PathLike[str]) -> list[Rule]:
     from coherent_sql.report.rule_files import rule_records
 
     try:
-        return [typed(ScoredRule if "change" in record else Rule, record) for record in rule_records(Path(path))]
+        return [typed(ScoredRule if "change" in record else Rule, record) for record in rule_records(path)]
     except TypeError as error:
         raise InputError(f"{path} lacks the counts of its rules. `score` can count them.") from error
 
@@ -105,4 +104,4 @@ def typed(row_type: type[T], record: Mapping[str, Any]) -> T:
     """Columns that the type has no field for are left out."""
     fields = row_type.__dataclass_fields__
     values: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in record.items() if k in fields}
-    return row_type(**values)  # type: ignore[return-value]
+    return row_type(**values)

@@ -32,7 +32,7 @@ def mine(
 ) -> None:
     """Find coherent rules: X <=> Y where min(both, neither) > max(X only, Y only)."""
     baskets = reading.open(source)
-    output.check(baskets.files, output.report)
+    output.check(baskets, output.report)
     options = rules.given("top") if output.families else rules.given()  # --top then counts families
     with baskets.mine(**search.given(), **options) as found:
         if found.levels:
@@ -45,7 +45,7 @@ def classic_rules(
 ) -> None:
     """Find rules X => Y that meet a support and a confidence, or with --top alone the best by leverage."""
     baskets = reading.open(source)
-    output.check(baskets.files, output.report)
+    output.check(baskets, output.report)
     # --top counts families, unless no minimum count bounds the rules: then it must count those.
     bounded = thresholds.min_count is not None or thresholds.min_support is not None
     options = rules.given("top") if output.families and bounded else rules.given()
@@ -58,7 +58,7 @@ def classic_itemsets(
 ) -> None:
     """Find the itemsets that meet a support."""
     baskets = reading.open(source)
-    output.check(baskets.files)
+    output.check(baskets)
     with baskets.classic_itemsets(**support.given(), **itemsets.given()) as found:
         output.deliver(found, len(found) if itemsets.top else SHOWN)
 

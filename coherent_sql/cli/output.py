@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 
 from typer import Option
 
+from coherent_sql.api.baskets import Baskets
 from coherent_sql.api.result import Result, check_result_path, source_database
 from coherent_sql.cli import console
 from coherent_sql.cli.groups import Group
@@ -26,14 +27,14 @@ class OutputGroup(Group):
     into: Annotated[str | None, text("TABLE", "A new table in the --out database, or else in the source.")] = None
     force: Force = False
 
-    def check(self, sources: list[Path], report: str | None = None, also_read: Sequence[Path] = ()) -> None:
+    def check(self, baskets: Baskets, report: str | None = None, also_read: Sequence[Path] = ()) -> None:
         """Before the work, so that none is lost to a bad name."""
         if self.out:
-            check_result_path(self.out, self.into, self.force, [*sources, *also_read])
+            check_result_path(self.out, self.into, self.force, [*baskets.inputs, *also_read])
         elif self.into:
-            source_database(sources)
+            source_database(baskets.files)
         if report:
-            check_output(report, force=self.force, sources=sources, suffixes=[".html"])
+            check_output(report, force=self.force, sources=baskets.inputs, suffixes=[".html"])
 
     def deliver(self, found: Result[Any], shown: int = SHOWN) -> None:
         total = f"{found.size_text} in {counted(found.baskets, 'basket')}"

@@ -7,7 +7,7 @@ from typer import Option
 from coherent_sql.api.options import Engine
 from coherent_sql.api.scripts import DEFAULT_DEPTH, Script, sql_script
 from coherent_sql.cli.console import raw_result
-from coherent_sql.cli.options import ItemsetOption, TableGroup, text
+from coherent_sql.cli.options import ItemsetOption, TableGroup, switch, text
 from coherent_sql.cli.search_options import CoherentGroup, ConfidenceGroup, ItemsetsGroup, RulesGroup, SupportGroup
 from coherent_sql.cli.secret_options import ClassicSecretsGroup, SecretsGroup
 
@@ -22,12 +22,16 @@ class ScriptGroup(TableGroup):
         return sql_script(**self.arguments())
 
 
-def mine(search: CoherentGroup, rules: RulesGroup, script: ScriptGroup) -> None:
+class QueryGroup(ScriptGroup):
+    as_query: Annotated[bool, switch("--as-query", "Print one SELECT instead, for a view or a dbt model.")] = False
+
+
+def mine(search: CoherentGroup, rules: RulesGroup, script: QueryGroup) -> None:
     """Print `mine` as a script that makes the table coherent_rules."""
     raw_result(script.open().mine(**search.given(), **rules.given()))
 
 
-def explain(itemsets: ItemsetOption, script: ScriptGroup) -> None:
+def explain(itemsets: ItemsetOption, script: QueryGroup) -> None:
     """Print a script that makes scd_table: every split of the itemsets, with its SCD from each side."""
     raw_result(script.open().explain(*itemsets))
 
@@ -37,12 +41,12 @@ def verify(secrets: SecretsGroup, script: ScriptGroup) -> None:
     raw_result(script.open().verify(**secrets.given()))
 
 
-def classic_itemsets(support: SupportGroup, itemsets: ItemsetsGroup, script: ScriptGroup) -> None:
+def classic_itemsets(support: SupportGroup, itemsets: ItemsetsGroup, script: QueryGroup) -> None:
     """Print `classic itemsets` as a script that makes the table classic_itemsets."""
     raw_result(script.open().classic_itemsets(**support.given(), **itemsets.given()))
 
 
-def classic_rules(thresholds: ConfidenceGroup, rules: RulesGroup, script: ScriptGroup) -> None:
+def classic_rules(thresholds: ConfidenceGroup, rules: RulesGroup, script: QueryGroup) -> None:
     """Print `classic rules` as a script that makes the table classic_rules."""
     raw_result(script.open().classic_rules(**thresholds.given(), **rules.given()))
 

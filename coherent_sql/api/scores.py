@@ -1,0 +1,118 @@
+"""What `score` takes and gives."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from coherent_sql import syntax
+from coherent_sql.analysis.score import ALPHA, Comparison, SavedRule, score
+from coherent_sql.analysis.value import NOT_NEGATIVE, line_amounts, with_values
+from coherent_sql.api import listings
+from coherent_sql.api.labels import Labels
+from coherent_sql.api.result import Result
+from coherent_sql.api.rows import Family, Rule, ScoredRule
+from coherent_sql.api.workspace import Workspace
+from coherent_sql.errors import OptionError
+from coherent_sql.mine.summary import counted
+from coherent_sql.report.rule_files import LISTS, SIDES, rule_records
+from coherent_sql.syntax import Names, RuleLike
+
+RulesLike = str | os.PathLike[str] | Rule | Iterable[Rule | Family | RuleLike]
+Record = Mapping[str, Any]
+
+OPTIONAL = ("p_value", "closeness", "negative")  # columns that the result has if the rules had them
+
+
+class Scores(Result[ScoredRule]):
+    key, noun, marker, row_type, default_table = "rules", "rule", "antecedent", ScoredRule, "scored_rules"
+
+    def __init__(self, space: Workspace, records: Sequence[Record], comparison: Comparison, valued: bool) -> None:
+        data, reading = space.encode()
+        labels = space.labels if space.loaded.labels else _saved_labels(records)
+        saved = _saved_rules(records, labels)
+        columns = {name for name in OPTIONAL if any(record.get(name) not in (None, False) for record in records)}
+        if valued and "negative" in columns:
+            raise OptionError(NOT_NEGATIVE)
+        query = score(data, saved, columns | ({"antecedent_names"} if labels.known else set()), comparison)
+        if valued:
+            query = with_values(data, query, line_amounts(data, space.loaded.lines))
+        super().__init__(space, reading, data.stats.n_baskets, space.runner.store(query))
+        self._free_the_rest()
+        self._labels, self._grouped, self._n_rules = labels, data.grouped, len(saved)
+        self.scope = f"Recounted: {counted(len(saved), 'rule')}"
+        if data.grouped:
+            baseline = "the other groups together" if comparison.baseline is None else comparison.baseline
+            self.scope += (
+                f" in each group. The change is in confidence, against {baseline}; "
+                f"it is beyond chance at {ALPHA:.0%} after correcting for the number of comparisons"
+            )
+        self.scope += ". Only rules with such a change are kept." if comparison.changed_only else "."
+
+    @property
+    def size_text(self) -> str:
+        return counted(len(self), "row" if self._grouped else "rule")
+
+    def listing(self, rows: Sequence[ScoredRule]) -> listings.Listing:
+        return listings.scores(rows, self._labels)
+
+    def why_empty(self) -> str:
+        return "No rule changed beyond chance." if self._n_rules else "The list of rules is empty."
+
+
+def given_records(rules: RulesLike) -> Sequence[Record]:
+    """Rules in any form, as records with at least the two sides."""
+    if isinstance(rules, Rule) or (isinstance(rules, str) and syntax.is_rule(rules)):
+        return [_record(rules)]
+    if isinstance(rules, str | os.PathLike):
+        return rule_records(rules)
+    if hasattr(rules, "columns"):
+        return _frame_records(rules)
+    if not isinstance(rules, Iterable):
+        raise OptionError(f"score() takes a file, a result, a frame or a list of rules, not {rules!r}.")
+    return [_record(rule) for rule in rules]
+
+
+def _record(rule: Rule | Family | RuleLike) -> Record:
+    if isinstance(rule, Family):
+        rule = rule.rule
+    if isinstance(rule, Rule):
+        return {name: getattr(rule, name) for name in (*LISTS, *OPTIONAL)}
+    split, negative = syntax.signed_rule(rule) if isinstance(rule, str) else (syntax.rule(rule), False)
+    return {**split._asdict(), "negative": negative, "typed": True}
+
+
+def _frame_records(frame: Any) -> list[Record]:
+    columns = [name for name in (*LISTS, *OPTIONAL) if name in list(frame.columns)]
+    if not set(SIDES) <= set(columns):
+        raise OptionError("A frame of rules needs the columns antecedent and consequent, as to_pandas() gives them.")
+    return [dict(zip(columns, row, strict=True)) for row in zip(*(frame[name] for name in columns), strict=True)]
+
+
+def _saved_labels(records: Sequence[Record]) -> Labels:
+    """Rules that were mined with --names keep their labels."""
+    by_id: dict[str, str | None] = {}
+    for record in records:
+        for side in SIDES:
+            if (names := record.get(f"{side}_names")) is not None:
+                by_id.update(zip(map(str, record[side]), names, strict=False))
+    return Labels(by_id)
+
+
+def _saved_rules(records: Sequence[Record], labels: Labels) -> list[SavedRule]:
+    """Each rule once: a list that was mined with --by repeats them. Only typed rules may name items by label."""
+    cleaned, labelled = cache(syntax.itemset), bool(labels.known)
+
+    def side(record: Record, name: str) -> Names:
+        given = record[name]
+        items = cleaned(given if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given))
+        return labels.ids(items) if record.get("typed") else items
+
+    rules = dict.fromkeys((side(r, "antecedent"), side(r, "consequent"), bool(r.get("negative"))) for r in records)
+    for x, y, _ in rules:
+        if shared := set(x).intersection(y):
+            raise OptionError(f"The rule {syntax.show_rule(x, y)!r} has {min(shared)!r} on both sides.")
+    return [
+        SavedRule(x, y, negative, *((labels.plain(x), labels.plain(y)) if labelled else (None, None)))
+        for x, y, negative in rules
+    ]

@@ -1,0 +1,19 @@
+-- The money in the baskets that hold each itemset: in all their lines, and in the itemset's own.
+-- In: itemsets(id, named, grp, items) of one size, size, holders(t, i = the itemset's id), amounts(t, i, amount).
+-- Out: named, grp, value, item_value.
+SELECT s.named, s.grp, v.value, v.item_value
+FROM (
+    SELECT h.id, sum(b.amount) AS value, sum({% for k in range(1, size + 1) %}{{ " + " if k > 1 }}a{{ k }}.amount{% endfor %}) AS item_value
+    FROM (
+        SELECT s.id, h.t{% for k in range(1, size + 1) %}, {{ sql.at("s.items", k) }} AS i{{ k }}{% endfor %}
+
+        FROM {{ holders }} AS h JOIN {{ itemsets }} AS s ON s.id = h.i
+    ) AS h
+    -- Every row finds its match. LEFT keeps the planner from hashing the holders, which are by far the most.
+    LEFT JOIN (SELECT t, sum(amount) AS amount FROM {{ amounts }} GROUP BY t) AS b ON b.t = h.t
+    {% for k in range(1, size + 1) %}
+    LEFT JOIN {{ amounts }} AS a{{ k }} ON a{{ k }}.t = h.t AND a{{ k }}.i = h.i{{ k }}
+    {% endfor %}
+    GROUP BY h.id
+) AS v
+JOIN {{ itemsets }} AS s ON s.id = v.id

@@ -19,6 +19,12 @@ LONGEST_SPLIT = 12  # items in a secret or an explained itemset: its splits doub
 
 # A spreadsheet would run text that starts like this. Leading quotes count, so that escaping reverses.
 FORMULA = "'*([=@]|[+-][0-9.]*[^0-9.])"
+# It would also run a full-width sign, or a sign after a character at which it may start a new cell. Such text gets a
+# quote at each cell start, and a closing blank. No item ends in a blank, so the blank says that the quotes were added.
+_WIDE_SIGNS = "\uff0d\uff1d\uff20\uff0b"
+SIGN = f"[-=@+{_WIDE_SIGNS}]"
+CELL_START = r'(?:^|[;\t\r\n])[ "]*'
+HIDDEN_FORMULA = rf"""^'*[{_WIDE_SIGNS}]|(?:^[ "]|[;\t\r\n])[ "]*'*{SIGN}|^'*{SIGN}.* $"""
 
 # Quoted fields are matched too, so that an arrow inside one is passed over.
 _ARROW = re.compile(r'(?:^|(?<=[,⇒⇔])|(?<==>))\s*(?:not )?"(?:[^"]|"")*"|(?P<arrow><?=>|[⇒⇔])')
@@ -104,6 +110,13 @@ def show_itemset(names: Iterable[str]) -> str:
 
 def show_rule(antecedent: Iterable[str], consequent: Iterable[str], arrow: str = "=>") -> str:
     return f"{show_itemset(antecedent)} {arrow} {show_itemset(consequent)}"
+
+
+def unescaped(cell: str) -> str:
+    """The text that a cell of a CSV file stands for. The macro `unescape_formula` is the same in SQL."""
+    if cell.endswith(" ") and re.search(f"{CELL_START}'+{SIGN}", cell):
+        return re.sub(f"({CELL_START})'('*{SIGN})", r"\1\2", cell[:-1])
+    return cell[1:] if re.match(f"'{FORMULA}", cell) else cell
 
 
 def _sides(text: str) -> list[str]:

@@ -3,9 +3,11 @@
 import os
 import pty
 import resource
+import shutil
 import signal
 import subprocess
 import sys
+import time
 
 import duckdb
 import pytest
@@ -22,7 +24,7 @@ def start(tmp_path):
 
     def popen(*arguments, **options):
         streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True} | options
-        environment = os.environ | {"TMPDIR": str(tmp_path / "temp")}
+        environment = os.environ | {"TMPDIR": str(tmp_path / "temp"), "TERM": "xterm"}
         return subprocess.Popen([*COMMAND, *map(str, arguments)], cwd=tmp_path, env=environment, **streams)
 
     return popen
@@ -36,7 +38,7 @@ def wait_for(process, text):
     assert any(text in line for line in process.stderr)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_shows_progress_stops_a_long_query_and_cleans_up(start, tmp_path, bakery, stop):
     screen, terminal = pty.openpty()
     process = start("mine", bakery, *SLOW, "--out", "rules.csv", stderr=terminal)
@@ -112,3 +114,75 @@ def test_a_locked_database(start, tmp_path, bakery):
             assert process.returncode == 2
     with duckdb.connect(tmp_path / "shop.duckdb") as connection:
         assert connection.execute("SHOW TABLES").fetchall() == [("transactions",)]
+
+
+def test_a_hang_up_leaves_no_copy_of_standard_input(start, tmp_path):
+    process = start("info", "-", stdin=subprocess.PIPE)
+    while not leftovers(tmp_path):
+        time.sleep(0.05)
+    process.send_signal(signal.SIGHUP)
+    assert (process.wait(30), leftovers(tmp_path)) == (130, [])
+
+
+@pytest.mark.parametrize("redirection", ["2>&-", "2>/dev/full", ">&-", "<&- >&- 2>&-"])
+def test_a_closed_or_full_stream_keeps_the_exit_code(redirection, bakery):
+    for command, code in [(["info", bakery], 0), (["info", "missing.csv"], 2)]:
+        done = subprocess.run(["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, *command], capture_output=True)
+        assert (done.returncode, b"Traceback" in done.stderr, b"Error" in done.stdout) == (code, False, False)
+
+
+def test_no_input_is_overwritten(cli, start, tmp_path, bakery):
+    lookup, copy = tmp_path / "kinds.csv", shutil.copy(bakery, tmp_path / "copy.csv")
+    lookup.write_text("item,kind\nTea,drink\n")
+    for option in [("--names", "kinds.csv:kind"), ("--roll-up", "kinds.csv:kind"), ("--catalogue", "kinds.csv")]:
+        assert "never overwritten" in cli("mine", bakery, *option, "--out", lookup, "--force").err
+    with open(copy) as source:
+        assert start("mine", "-", "--out", copy, "--force", stdin=source).wait() == 2
+    assert (lookup.read_text(), copy.read_bytes()) == ("item,kind\nTea,drink\n", bakery.read_bytes())
+
+
+def test_a_database_that_is_open_is_not_replaced(cli, tmp_path, bakery):
+    with connect(csv_baskets(bakery), tmp_path / "shop.duckdb"):
+        failed = cli("hide", bakery, "--itemset", "Milk,Tea", "--fewest-rows", "--out", "shop.duckdb", "--force")
+    assert (failed.code, "has it open" in failed.err) == (2, True)
+
+
+def test_a_replaced_file_keeps_its_mode(cli, tmp_path, bakery):
+    (tmp_path / "rules.csv").touch(0o600)
+    assert cli("mine", bakery, "--out", "rules.csv", "--force").code == 0
+    assert (tmp_path / "rules.csv").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_stale_log_is_not_replayed_into_a_new_database(cli, tmp_path, bakery):
+    with connect([["tea"]], tmp_path / "shop.duckdb") as connection:
+        connection.execute("PRAGMA disable_checkpoint_on_shutdown")
+    (tmp_path / "shop.duckdb").unlink()
+    assert cli("load", bakery, "shop.duckdb").code == 0
+    with duckdb.connect(tmp_path / "shop.duckdb") as connection:
+        assert connection.execute("SELECT count(*) FROM transactions").fetchall() == [(97,)]
+
+
+def test_a_database_release_does_not_name_the_tool(cli, tmp_path, bakery):
+    assert cli("hide", bakery, "--itemset", "Milk,Tea", "--fewest-rows", "--out", "out.duckdb").code == 0
+    assert b"coherent" not in (tmp_path / "out.duckdb").read_bytes()
+
+
+def test_the_template_cache_survives_a_cleaner_and_keeps_no_quoting(tmp_path):
+    script = """
+import glob, shutil, sys, coherent_sql
+from coherent_sql.engine.duckdb_dialect import DuckDBDialect
+if sys.argv[1] == "changed":
+    DuckDBDialect.string = lambda self, text: "<string>"
+print(coherent_sql.sql_script().mine())
+from coherent_sql.engine.runner import _templates
+print(_templates(DuckDBDialect()).get_template("formulas.sql").module.escape_formula("x"))
+if sys.argv[1] == "cleaned":
+    shutil.rmtree(*glob.glob("_jinja2*"))
+    coherent_sql.open_baskets([["tea"]]).info()
+"""
+    options = {"cwd": tmp_path, "env": os.environ | {"TMPDIR": str(tmp_path)}, "text": True}
+    texts = [
+        subprocess.check_output([sys.executable, "-c", script, how], **options) for how in ("", "changed", "cleaned")
+    ]
+    assert "THEN <string> || x" in texts[1]
+    assert texts[2] == texts[0]

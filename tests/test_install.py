@@ -1,12 +1,16 @@
 """The main job, from an installation outside the checkout."""
 
+import json
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
 from helpers import ROOT
+from load.forms import workbook
 
 pytestmark = pytest.mark.install
 
@@ -23,19 +27,34 @@ def wheel(folder):
     templates = {
         f"coherent_sql/{path.relative_to(folder / 'clone')}" for path in folder.glob("clone/sql_templates/**/*.sql")
     }
-    assert {*templates, "coherent_sql/py.typed"} <= set(zipfile.ZipFile(built).namelist())
+    modules = {str(path.relative_to(folder / "clone")) for path in folder.glob("clone/coherent_sql/**/*.py")}
+    assert {*templates, *modules, "coherent_sql/py.typed"} <= set(zipfile.ZipFile(built).namelist())
     shutil.rmtree(folder / "clone")
     return built
 
 
-@pytest.mark.parametrize("package", [wheel, lambda _: f"git+{ROOT.as_uri()}"], ids=["wheel", "git"])
-def test_mine_hide_and_verify(package, tmp_path, bakery):
+def lowest_versions():
+    """Each dependency, pinned to the lowest version that pyproject.toml allows."""
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    return [re.sub(r">=([\d.]+).*", r"==\1", requirement) for requirement in project["dependencies"]]
+
+
+@pytest.mark.parametrize(
+    ("package", "pins"),
+    [(wheel, []), (lambda _: f"git+{ROOT.as_uri()}", lowest_versions())],
+    ids=["wheel", "git-lowest"],
+)
+def test_mine_hide_and_verify(package, pins, tmp_path, bakery):
     run(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
-    run(tmp_path / "venv/bin/pip", "install", package(tmp_path), cwd=tmp_path)
+    run(tmp_path / "venv/bin/pip", "install", package(tmp_path), *pins, cwd=tmp_path)
     command, secret = tmp_path / "venv/bin/coherent-sql", ["--itemset", "Milk,Tea"]
     assert "15 rules" in run(command, "mine", bakery, "--report", "rules.html", cwd=tmp_path)
     run(command, "hide", bakery, *secret, "--out", "release.parquet", cwd=tmp_path)
     assert "HIDDEN" in run(command, "verify", "release.parquet", *secret, cwd=tmp_path)
+    solved = run(command, "hide", bakery, *secret, "--fewest-rows", "--dry-run", "--format", "json", cwd=tmp_path)
+    assert json.loads(solved)["hidden"]  # and the solver has printed nothing
+    (tmp_path / "shop.xlsx").write_bytes(workbook(Sales=[["tid", "item"], [1, "tea"]]))
+    assert json.loads(run(command, "info", "shop.xlsx", "--format", "json", cwd=tmp_path))["items"] == 1
     # The checks of a caller's connection must not lean on pyarrow, which is not installed here.
     embedded = (
         "import duckdb, coherent_sql as cs; c = duckdb.connect();"

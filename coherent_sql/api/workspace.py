@@ -2,8 +2,6 @@
 
 import glob
 import logging
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,11 +10,12 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
+from coherent_sql.api.hashes import Stamp, hashes, stamp
 from coherent_sql.api.labels import Labels, read_labels
 from coherent_sql.api.options import Settings
 from coherent_sql.counting.encode import Encoded, Spelling, encode
-from coherent_sql.engine.duckdb_backend import DuckDBBackend, DuckDBRunner
-from coherent_sql.engine.runner import AnyRunner, Runner, Table
+from coherent_sql.engine.duckdb_backend import DuckDBRunner
+from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load import inputs
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded
@@ -54,17 +53,17 @@ class Workspace:
     def __init__(self, source: object, settings: Settings, local: DuckDBRunner) -> None:
         self.source, self.settings, self.local = source, settings, local
         self.runner: AnyRunner = local
-        self._stamps: dict[Path, inputs.Stamp] = {}
+        self._stamps: dict[Path, Stamp] = {}
 
     @cached_property
     def loaded(self) -> Loaded:
-        self._stamps = inputs.stamps(self.source, self.settings.read)
+        self._stamps = {path: stamp(path) for path in inputs.read_paths(self.source, self.settings.read)}
         return self._read()
 
     def hashes(self) -> dict[Path, str]:
         """SHA-256 of the source's files, then of lookups and write-ahead logs. Standard input is `-`."""
         _ = self.loaded
-        return inputs.hashes(self._stamps, self.local.backend.folder)
+        return hashes(self._stamps, self.local.backend.folder)
 
     def beside(self, source: object, settings: Settings) -> "Workspace":
         """A second source on the same engine, so that the two can be compared."""
@@ -156,30 +155,3 @@ class Workspace:
     def _counted_lines(self) -> Table:
         lines = self.loaded.lines
         return replace(lines, size=lines.size or self.runner.rows("counting/count_rows", table=lines)[0][0])
-
-
-@contextmanager
-def workspace(source: object, settings: Settings, *, keep: bool = False) -> Iterator[Workspace]:
-    """With `keep`, a workspace that did not fail stays open, for the result that holds it."""
-    options = settings.options
-    local = Runner(DuckDBBackend(options.get("memory_limit"), options.get("threads"), options.get("progress")))
-    with ExitStack() as cleanup:
-        cleanup.callback(local.backend.close)
-        space = _kind(source, settings)(source, settings, local)
-        cleanup.callback(space.close)
-        yield space
-        if keep:
-            cleanup.pop_all()
-
-
-def _kind(source: object, settings: Settings) -> type[Workspace]:
-    engine = settings.options.get("engine") or ("spark" if type(source).__module__.startswith("pyspark") else "duckdb")
-    if engine == "duckdb":
-        if settings.options.get("master"):
-            raise OptionError("--master needs --engine spark.")
-        return Workspace
-    try:
-        from coherent_sql.api.spark_workspace import SparkWorkspace
-    except ModuleNotFoundError as error:
-        raise OptionError("--engine spark needs pyspark. Install this package with its `spark` extra.") from error
-    return SparkWorkspace

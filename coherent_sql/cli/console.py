@@ -5,25 +5,32 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from coherent_sql.engine.runner import Progress, trace
 from coherent_sql.errors import OutputError
 from coherent_sql.report.text import printable as printable
 from coherent_sql.report.text import table as table
 
+if TYPE_CHECKING:
+    from rich.live import Live
+
 QUIET_SECONDS = 0.5  # a shorter run shows no progress
-ERASE_LINE = "\r\x1b[K"
+
+_showing: list["Live"] = []  # the progress line, while it is on the screen
 
 
 def note(text: str) -> None:
+    """A note that cannot be written must not change the exit code."""
     _erase_progress()
-    print(_safe_lines(text), file=sys.stderr)
+    with suppress(OSError):
+        print(_safe_lines(text), file=sys.stderr)
 
 
 def result(text: str) -> None:
     with writing():
-        sys.stdout.write(_safe_lines(text) + "\n")
+        sys.stdout.buffer.write(f"{_safe_lines(text)}\n".encode(sys.stdout.encoding, "backslashreplace"))
 
 
 def raw_result(text: str) -> None:
@@ -53,7 +60,8 @@ def progress() -> Progress | None:
     def show(step: str, done: float | None) -> None:
         if (elapsed := time.monotonic() - start) > QUIET_SECONDS:
             share = "" if done is None else f" {done:.0%}"
-            print(f"{ERASE_LINE}{elapsed:.0f} s  {step}{share}", end="", file=sys.stderr, flush=True)
+            with suppress(OSError):  # the terminal may have gone
+                _draw_progress(f"{elapsed:.0f} s  {step}{share}")
 
     return show
 
@@ -86,6 +94,21 @@ def _safe_lines(text: str) -> str:
     return "\n".join(map(printable, text.split("\n")))
 
 
+def _draw_progress(line: str) -> None:
+    from rich.console import Console
+    from rich.live import Live
+    from rich.text import Text
+
+    if not _showing:
+        screen = Console(stderr=True, force_interactive=True)
+        _showing.append(
+            Live(console=screen, auto_refresh=False, transient=True, redirect_stdout=False, redirect_stderr=False)
+        )
+        _showing[0].start()
+    _showing[0].update(Text(line), refresh=True)
+
+
 def _erase_progress() -> None:
-    if sys.stderr.isatty():
-        print(ERASE_LINE, end="", file=sys.stderr, flush=True)
+    with suppress(OSError):
+        if _showing:
+            _showing.pop().stop()

@@ -31,6 +31,8 @@ class Dialect:
     def literal(self, value: Value) -> str:
         if value is None:
             return "NULL"
+        if hasattr(value, "tolist"):  # a NumPy number or array
+            return self.literal(value.tolist())
         if isinstance(value, str):
             return self.string(value)
         if isinstance(value, float):

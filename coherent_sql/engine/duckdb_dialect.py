@@ -32,8 +32,6 @@ class DuckDBDialect(Dialect):
         "try_sum": "TRY_CAST(sum({0}) AS BIGINT)",  # NULL if it overflows
         "scramble": "md5_number_lower({0})",  # text to a well-mixed, repeatable number
         "luck": "(hash(hash({all})) >> 1)::BIGINT",  # values to a well-mixed number of 0 or more, cheaply
-        # Times
-        "plus_seconds": "({0} + to_seconds({1}))",
         # Text
         "exact_text": '(CAST({0} AS VARCHAR) COLLATE "binary")',  # sheds ENUM labels and NOCASE
         # One-argument trim takes every Unicode space. Most text is visible ASCII at both ends, and skips it.
@@ -43,6 +41,7 @@ class DuckDBDialect(Dialect):
         ),
         "compose": "nfc_normalize({0})",
         "matches": "regexp_matches({0}, {1})",
+        "put_between": "regexp_replace({0}, {1}, '\\1' || {2} || '\\2', 'g')",  # the two groups of every match
         "json": "CAST(to_json({0}) AS VARCHAR)",
         # Lists, counted from 1, or back from -1
         "list": "[{all}]",

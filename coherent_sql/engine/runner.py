@@ -3,16 +3,17 @@
 import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
 from typing import Any, Generic, Protocol, TypeVar
 
-from jinja2 import Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache, PackageLoader, StrictUndefined, pass_context
+from jinja2.bccache import Bucket
 
 from coherent_sql.engine.dialect import Dialect, Value
-from coherent_sql.syntax import FORMULA
+from coherent_sql.syntax import CELL_START, FORMULA, HIDDEN_FORMULA, SIGN
 
 trace = logging.getLogger("coherent_sql.sql")
 
@@ -168,17 +169,34 @@ def traced(step: str, statement: str) -> Iterator[None]:
         trace.debug("-- %s: %.1f ms\n%s;", step, (time.perf_counter() - start) * 1000, statement)
 
 
+class _TemplateCache(BytecodeCache):
+    """Compiled templates, in the temporary folder. A cleaner may remove it at any time, so each use opens it anew."""
+
+    PATTERN = "coherent-sql-%s.bytecode"
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, RuntimeError):
+            FileSystemBytecodeCache(pattern=self.PATTERN).load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError, RuntimeError):
+            FileSystemBytecodeCache(pattern=self.PATTERN).dump_bytecode(bucket)
+
+
 @cache
 def _templates(sql: Dialect) -> Environment:
     environment = Environment(
         loader=PackageLoader("coherent_sql.sql_templates", ""),
-        # Compiling the templates would otherwise be a fifth of a small run.
-        bytecode_cache=FileSystemBytecodeCache(pattern=f"coherent-sql-{sql.name}-%s.cache"),
+        bytecode_cache=_TemplateCache(),  # compiling the templates would otherwise be a fifth of a small run
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals.update(sql=sql, FORMULA=FORMULA)
-    environment.filters.update(ident=sql.ident, literal=sql.literal)
+    environment.globals.update(
+        sql=sql, FORMULA=FORMULA, HIDDEN_FORMULA=HIDDEN_FORMULA, CELL_START=CELL_START, SIGN=SIGN
+    )
+    # Jinja would run a plain filter on constants while compiling, and the cache would keep that quoting for good.
+    environment.filters["ident"] = pass_context(lambda _, name: sql.ident(name))
+    environment.filters["literal"] = pass_context(lambda _, value: sql.literal(value))
     return environment

@@ -36,14 +36,13 @@ class SparkDialect(Dialect):
         "try_sum": "try_sum({0})",
         "scramble": "CAST(conv(substr(md5({0}), 1, 15), 16, 10) AS BIGINT)",
         "luck": "shiftrightunsigned(xxhash64({all}), 1)",
-        # Times
-        "plus_seconds": "timestampadd(SECOND, {1}, {0})",
         # Text
         "exact_text": "(CAST({0} AS STRING) COLLATE UTF8_BINARY)",
         "trimmed": r"nullif(regexp_replace({0}, '^[\\p{{Zs}}\\t\\r\\n]+|[\\p{{Zs}}\\t\\r\\n]+\\z', ''), '')",
         # Spark has no normalising function, but ships ICU for its collations.
         "compose": "CASE WHEN {0} IS NOT NULL THEN reflect('com.ibm.icu.text.Normalizer', 'compose', {0}, FALSE) END",
         "matches": "({0} RLIKE {1})",
+        "put_between": "regexp_replace({0}, {1}, concat('$1', {2}, '$2'))",
         # Lists, counted from 1, or back from -1
         "list": "array({all})",
         "at": "try_element_at({0}, {1})",

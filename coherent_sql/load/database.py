@@ -96,7 +96,7 @@ class Database:
         bare = entry.path[1] == "main" and entry.rank is not None
         table = ".".join(map(self.runner.sql.ident, entry.path[2 if bare else 1 if self.alias else 0 :]))
         others = tuple(column for column in writable if column not in (tid, item))
-        return Origin(table, tid, item, others, where and f"(\n{where}\n)")
+        return Origin(table, tid, item, writable[tid], others, where and f"(\n{where}\n)")
 
 
 def _answers_to(entry: Entry, parts: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The files behind a source: which they are, and what they held when they were read."""
+"""The files behind a source: its own, and those of its lookups."""
 
 import glob
 import hashlib
@@ -8,12 +8,12 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from duckdb import DuckDBPyConnection
+
 from coherent_sql.errors import InputError
 from coherent_sql.load.options import ReadOptions
 
 STANDARD_INPUT = Path("-")
-
-Stamp = tuple[int, ...] | None  # changes whenever the file does; None for what is no plain file
 
 
 def patterns(source: object) -> list[str]:
@@ -47,12 +47,10 @@ def files(source: object) -> list[Path]:
 
 def inputs(source: object, options: ReadOptions) -> list[Path]:
     """Every file that the reading rests on, so that none is ever overwritten."""
-    paths = [Path("/dev/stdin") if path == STANDARD_INPUT else path for path in _read_paths(source, options)]
+    paths = [Path("/dev/stdin") if path == STANDARD_INPUT else path for path in read_paths(source, options)]
+    if isinstance(source, DuckDBPyConnection):
+        paths += [Path(path) for (path,) in source.execute("SELECT path FROM duckdb_databases()").fetchall() if path]
     return [path for path in paths if path.is_file()]
-
-
-def stamps(source: object, options: ReadOptions) -> dict[Path, Stamp]:
-    return {path: _stamp(path) for path in _read_paths(source, options)}
 
 
 def spool(folder: str, pipe: Path) -> Path:
@@ -60,31 +58,12 @@ def spool(folder: str, pipe: Path) -> Path:
     return Path(folder) / f"pipe-{hashlib.sha256(bytes(pipe)).hexdigest()[:16]}"
 
 
-def hashes(before: dict[Path, Stamp], folder: str) -> dict[Path, str]:
-    """SHA-256 of each file, which must be as it was when it was stamped."""
-    digests = {}
-    for path, stamp in before.items():
-        if (read := path if stamp else spool(folder, path)).is_file():
-            with read.open("rb") as file:
-                digests[path] = hashlib.file_digest(file, "sha256").hexdigest()
-        if _stamp(path) != stamp:
-            raise InputError(f"{path} changed while it was being read. Run the command again, or on a copy.")
-    return digests
-
-
 def _named(source: object) -> list[Path]:
     return list(dict.fromkeys(path for pattern in patterns(source) for path in expand(pattern)))
 
 
-def _read_paths(source: object, options: ReadOptions) -> list[Path]:
+def read_paths(source: object, options: ReadOptions) -> list[Path]:
     """With each file, the write-ahead log that it has if it is a database."""
     places = [spec.rpartition(":")[0] for spec in (options.names, options.roll_up) if spec]
     paths = _named(source) + files([place for place in (*places, options.catalogue) if place])
     return list(dict.fromkeys([*paths, *(Path(f"{os.path.realpath(path)}.wal") for path in paths)]))
-
-
-def _stamp(path: Path) -> Stamp:
-    if path == STANDARD_INPUT or not path.is_file():
-        return None
-    found = path.stat()
-    return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns

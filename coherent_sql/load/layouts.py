@@ -38,10 +38,16 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
         rows.columns.update({text: kind for text, kind in describe(runner, table).items() if text in computed})
     if long:
         _check_key(rows, table, plan)
+    lines = long_lines(runner, table, rows.columns, chosen) if long else _spread(rows, table, plan, chosen)
     loaded = Loaded(
-        long_lines(runner, table, rows.columns, chosen) if long else _spread(rows, table, plan, chosen),
+        lines,
         description,
-        Origin(runner.sql.ident(name_parts(options.table or DEFAULT_TABLE)[-1]), "tid", "item"),
+        Origin(
+            runner.sql.ident(name_parts(options.table or DEFAULT_TABLE)[-1]),
+            "tid",
+            "item",
+            describe(runner, lines)["tid"],
+        ),
         {why: count for why, count in rows.skipped.items() if count},
         escaped=rows.escaped,
         grouped=bool(options.by),

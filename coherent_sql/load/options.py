@@ -47,6 +47,7 @@ class Origin:
     table: str  # quoted, ready for SQL
     tid: str
     item: str
+    tid_type: str = "VARCHAR"
     others: tuple[str, ...] = ()  # its other columns that can be written
     where: str | None = None  # the rows that were read, as a bracketed condition on that table
 

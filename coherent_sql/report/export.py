@@ -80,7 +80,7 @@ class Export:
 
     @contextmanager
     def _attached(self, path: Path, options: str) -> Iterator[str]:
-        backend, name = self.runner.backend, "coherent_sql_output"
+        backend, name = self.runner.backend, "db"  # the file keeps this name, so it says nothing of the tool
         try:
             backend.execute("open", f"ATTACH {self._path(path)} AS {name} (TYPE duckdb{options})")
         except EngineError as error:

@@ -2,6 +2,8 @@
 
 import hashlib
 import os
+import shutil
+import sys
 import tempfile
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +17,10 @@ RESULT_SUFFIXES = (".csv", ".json", ".parquet", ".duckdb")
 RELEASE_SUFFIXES = (".csv", ".parquet", ".duckdb")
 REPORT_SUFFIXES = (".json", ".html")
 
+LOCK_TEST = """import fcntl, sys
+try: fcntl.lockf(open(sys.argv[1], "rb+"), fcntl.LOCK_EX | fcntl.LOCK_NB)
+except BlockingIOError: print("locked")"""
+
 
 def check_output(path: PathLike, *, force: bool, sources: Sequence[Path] = (), suffixes: Collection[str] = ()) -> Path:
     """Refuse, before any work is done, what `staged` would refuse after it."""
@@ -25,11 +31,15 @@ def check_output(path: PathLike, *, force: bool, sources: Sequence[Path] = (), s
         raise OutputError(f"Cannot write {target}: the folder {target.parent} does not exist.")
     if target.exists():
         if any(source.exists() and target.samefile(source) for source in sources):
-            raise OutputError(f"{target} is the source, which is never overwritten. Choose another name.")
+            raise OutputError(
+                f"{target} is the source or another input, which is never overwritten. Choose another name."
+            )
         if not target.is_file():
             raise OutputError(f"{target} exists and is not a plain file. Choose another name.")
         if not force:
             raise OutputError(f"{target} exists. Give --force to replace it.")
+        if target.suffix.lower() == ".duckdb" and _is_locked(target):
+            raise OutputError(f"Cannot write {target}: a program has it open. Close that first.")
     return target
 
 
@@ -42,11 +52,15 @@ def staged(target: Path, *, force: bool, private: bool = False) -> Iterator[Path
     ):
         draft = Path(folder) / f"draft{target.suffix.lower()}"
         yield draft
-        if private:
-            draft.chmod(0o600)
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         check_output(target, force=force)
+        if private:
+            draft.chmod(0o600)
+        elif target.exists():
+            shutil.copymode(target, draft)
+        if draft.suffix == ".duckdb":  # DuckDB would replay an earlier file's log into the new one
+            Path(f"{target}.wal").unlink(missing_ok=True)
         draft.replace(target)
 
 
@@ -64,6 +78,13 @@ def blamed_on(target: Path) -> Iterator[None]:
 def write_private(target: Path, text: str, *, force: bool) -> None:
     with staged(target, force=force, private=True) as draft:
         draft.write_text(text, encoding="utf-8", newline="")
+
+
+def _is_locked(database: Path) -> bool:
+    """Asked in another process: this one would not see a lock of its own, and would drop it by closing the file."""
+    import subprocess
+
+    return bool(subprocess.run([sys.executable, "-ISc", LOCK_TEST, database], capture_output=True, check=False).stdout)
 
 
 def sha256(path: PathLike) -> str:

@@ -1,4 +1,5 @@
--- In: table, columns (of text). Out: whether as_csv.sql changes any.
+-- Whether any text would be escaped in a CSV file.
+-- In: table, columns (of text). Out: one boolean.
 {% from "macros.sql" import escape_formula %}
 SELECT count(*) > 0 FROM (
 {% for name in columns %}

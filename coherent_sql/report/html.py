@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.export import Export
-from coherent_sql.syntax import FORMULA, Names, show_itemset, show_rule
+from coherent_sql.syntax import Names, show_itemset, show_rule
 
 MOST_RULES = 100_000
 MOST_LISTED = 200
@@ -30,7 +30,8 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Sho
         return _render("rules/empty.html", name=_namer(shown, ARROWS[kind]), **shared)
 
     stored = {name: type_ for name, type_ in columns.items() if name not in LABEL_COLUMNS}
-    ((rows,),) = rules.runner.rows("report/page_rows", table=rules.table, columns=stored, limit=MOST_RULES)
+    first: dict[str, Any] = {"table": rules.table, "limit": MOST_RULES}
+    ((rows,),) = rules.runner.rows("report/page_rows", columns=stored, **first)
     settings = {
         "kind": kind,
         "arrow": ARROWS[kind],
@@ -39,7 +40,7 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Sho
         "columns": list(columns),
         "stored": list(stored),
         "items": _items(rules, shown),
-        "formula": FORMULA,
+        "groups": rules.runner.rows("report/page_groups", **first) if "group" in columns else [],
     }
     # JSON has < only inside strings, where an escape means the same and cannot end the script element.
     rows = rows.replace("<", "\\u003c")

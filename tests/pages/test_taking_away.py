@@ -10,7 +10,17 @@ from playwright.sync_api import expect
 
 from coherent_sql import Policy, open_baskets, read_rules, syntax
 
-HOSTILE = [*AWKWARD, "<img src=x onerror=alert(1)>", "<!--", "$(echo x) `y` !!", "del\x7f", "a<", "__proto__"]
+HOSTILE = [
+    *AWKWARD,
+    "<img src=x onerror=alert(1)>",
+    "<!--",
+    "$(echo x) `y` !!",
+    "del\x7f",
+    "a<",
+    "__proto__",
+    "x;=1",
+    "x;y",
+]
 PAIRS = [HOSTILE[k : k + 2] for k in range(0, len(HOSTILE), 2)]
 
 
@@ -72,6 +82,7 @@ def test_hostile_names_stay_text_and_read_back(view, tmp_path):
         page.keyboard.press("ArrowDown")
     page.get_by_role("button", name="Network").click()
     assert read_rules(saved(page, "Download CSV", tmp_path / "rules.csv")) == list(rules)
+    assert ";=" not in (tmp_path / "rules.csv").read_text()
 
     page.click("#take")
     assert page.locator("img, #rules .names > :not(b), #picked li *").count() == 0

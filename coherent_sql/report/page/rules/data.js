@@ -3,6 +3,7 @@ const settings = JSON.parse($("#settings").textContent);
 const has = column => settings.columns.includes(column);
 const labelled = has("antecedent_names");
 const items = new Map(settings.items.map(item => [item.id, item]));
+const groupCells = new Map(settings.groups);  // each group, and its text in a CSV file
 
 const rules = JSON.parse($("#rows").textContent).map(row => {
   const rule = {};

@@ -12,5 +12,5 @@ function add(parent, tag, text = "", attributes = {}) {
 
 const whole = new Intl.NumberFormat("en", {maximumFractionDigits: 0}).format;
 const ratio = value => Math.abs(value) >= 100 ? whole(value) : value.toPrecision(3);
-const percent = value => `${+(100 * value).toPrecision(3)}%`;
+const percent = value => value >= 0.9995 && value < 1 ? ">99.9%" : `${+(100 * value).toPrecision(3)}%`;
 const counted = (n, noun, plural = noun + "s") => `${whole(n)} ${n === 1 ? noun : plural}`;

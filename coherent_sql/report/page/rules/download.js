@@ -1,12 +1,10 @@
 // The matching rules as a file, in the form that `--out rules.csv` has.
-const FORMULA = new RegExp(`^${settings.formula}`);
-
 function csvField(rule, column) {
   const side = {antecedent_names: rule.x, consequent_names: rule.y}[column];
   const value = side ? side.map(item => item.label) : rule[column];
   const quoted = text => `"${text.replaceAll('"', '""')}"`;
-  if (Array.isArray(value)) return quoted(JSON.stringify(value));
-  if (typeof value === "string") return quoted(FORMULA.test(value) ? `'${value}` : value);
+  if (Array.isArray(value)) return quoted(JSON.stringify(value).replaceAll(";", "\\u003b"));  // a spreadsheet may split at ;
+  if (column === "group" && value !== null) return quoted(groupCells.get(value));
   return value === Infinity ? "inf" : value;
 }
 

@@ -9,7 +9,7 @@ const LIMITS = [
   {column: "p_value", title: "p ≤", most: true},
   {column: "size", title: "Items ≤", most: true},
 ].filter(({column}) => column === "size" || MEASURES.some(measure => measure.column === column));
-const groups = has("group") ? [...new Set(rules.map(rule => rule.group))] : [];
+const groups = [...groupCells.keys()];
 let held = [];  // items that a rule must hold
 
 function setUpFilters() {

@@ -1,12 +1,7 @@
 {# Expressions shared by the templates. Each definition that must agree everywhere stands here once. #}
 
-{% macro escape_formula(text) -%}
-CASE WHEN {{ sql.matches(text, ("^" ~ FORMULA) | literal) }} THEN {{ "'" | literal }} || {{ text }} ELSE {{ text }} END
-{%- endmacro %}
-
-{% macro unescape_formula(text) -%}
-CASE WHEN {{ sql.matches(text, ("^'" ~ FORMULA) | literal) }} THEN substr({{ text }}, 2) ELSE {{ text }} END
-{%- endmacro %}
+{% import "formulas.sql" as formulas %}
+{% set escape_formula, unescape_formula = formulas.escape_formula, formulas.unescape_formula %}
 
 {# A value as text without blanks round it; NULL if that leaves nothing. #}
 {% macro trimmed(value) -%}
@@ -15,7 +10,7 @@ CASE WHEN {{ sql.matches(text, ("^'" ~ FORMULA) | literal) }} THEN substr({{ tex
 
 {# The item that a stored value stands for, or NULL. #}
 {% macro item_name(value, spelling) -%}
-{{ sql.compose(unescape_formula(trimmed(value)) if spelling.escaped else trimmed(value)) }}
+{{ sql.compose(trimmed(unescape_formula(sql.exact_text(value))) if spelling.escaped else trimmed(value)) }}
 {%- endmacro %}
 
 {# Two names are one item when their keys are equal. #}
@@ -34,6 +29,11 @@ CASE WHEN {{ sql.matches(text, ("^'" ~ FORMULA) | literal) }} THEN substr({{ tex
 {{ high }} * 2147483648 + {{ low }}
 {%- endmacro %}
 
+{# Whether two item ids, the lower first, are a row of pairs(root, item). #}
+{% macro among_pairs(low, high, pairs) -%}
+{{ slot(low, high) }} IN (SELECT {{ slot("least(root, item)", "greatest(root, item)") }} FROM {{ pairs }})
+{%- endmacro %}
+
 {# Where basket t lies in a bitmap. #}
 {% macro block_of(t) -%}
 {{ sql.div(t, sql.word_bits) }}
@@ -43,13 +43,20 @@ CASE WHEN {{ sql.matches(text, ("^'" ~ FORMULA) | literal) }} THEN substr({{ tex
 {{ sql.bit(t ~ " % " ~ sql.word_bits) }}
 {%- endmacro %}
 
+{# The SCD: the fewest inserted baskets that break X <=> Y. A rule is coherent when it is over 0.
+   Its twin in Python is counting/scd.py. #}
+{% macro scd_of_cells(both, x_only, y_only, neither) -%}
+(least({{ both }}, {{ neither }}) - greatest({{ x_only }}, {{ y_only }}))
+{%- endmacro %}
+
+{# The same from the counts of both, X, Y and all baskets. #}
 {% macro scd(both, x, y, n) -%}
-(least({{ both }}, {{ n }} - {{ x }} - {{ y }} + {{ both }}) - greatest({{ x }}, {{ y }}) + {{ both }})
+{{ scd_of_cells(both, x ~ " - " ~ both, y ~ " - " ~ both, n ~ " - " ~ x ~ " - " ~ y ~ " + " ~ both) }}
 {%- endmacro %}
 
 {# part / whole >= fraction, on integers. #}
-{% macro reaches(part, whole, fraction) -%}
-{% set kind = "wide" if fraction.denominator > 10 ** 7 else "bigint" %}
+{% macro reaches(part, whole, fraction, wide=false) -%}
+{% set kind = "wide" if wide or fraction.denominator > 10 ** 7 else "bigint" %}
 {{ sql.cast(part, kind) }} * {{ fraction.denominator }} >= {{ sql.cast(whole, kind) }} * {{ fraction.numerator }}
 {%- endmacro %}
 
@@ -62,10 +69,16 @@ greatest({{ floor.count }}, {{ sql.cast(sql.div(sql.cast(n, "wide") ~ " * " ~ fl
 {%- endif %}
 {%- endmacro %}
 
+{# The baskets that whatever grows from a root must keep, when the root is in `root` of n baskets. #}
+{% macro need(floor, root, n) -%}
+{{ "greatest(%d, %s + 1)" % (floor.count, sql.div(root, 2)) if floor.majority else min_count(floor, n) }}
+{%- endmacro %}
+
 {# Whether X => Y meets a mine.Criterion, from the counts of both, X, Y and all baskets. #}
 {% macro holds(criterion, both, x, y, n) -%}
 {% if criterion.kind == "classic" -%}
 {{ both }} >= {{ min_count(criterion.floor, n) }} AND {{ reaches(both, x, criterion.confidence) }}
+{%- if criterion.lift %} AND {{ reaches(sql.cast(both, "wide") ~ " * " ~ n, sql.cast(x, "wide") ~ " * " ~ y, criterion.lift, wide=true) }}{% endif %}
 {%- elif criterion.kind == "coherent" -%}
 {{ both }} >= {{ criterion.floor.count }} AND {{ scd(both, x, y, n) }} > 0
 {%- else -%}
@@ -78,11 +91,11 @@ least({{ x }}, {{ y }}) - {{ both }} >= {{ criterion.floor.count }} AND {{ scd("
 array_sort(flatten({{ sql.list(x, y) }}))
 {%- endmacro %}
 
-{# Whether a list of items includes one of some counting.Itemsets; true when none are given.
-   Looking for the rarest item first is ten times cheaper. #}
+{# Whether a list of items includes one of some itemsets, a table with the column `items`;
+   true when there is no such table. Looking for the rarest item first is ten times cheaper. #}
 {% macro contains_any(items, itemsets) -%}
 {% if itemsets -%}
-EXISTS (SELECT 1 FROM {{ itemsets.table }} AS wanted WHERE array_contains({{ items }}, {{ sql.at("wanted.items", 1) }}) AND {{ sql.has_all(items, "wanted.items") }})
+EXISTS (SELECT 1 FROM {{ itemsets }} AS wanted WHERE array_contains({{ items }}, {{ sql.at("wanted.items", 1) }}) AND {{ sql.has_all(items, "wanted.items") }})
 {%- else -%}
 TRUE
 {%- endif %}
@@ -105,9 +118,9 @@ WHERE {{ t }} >= {{ first }}
 {%- endmacro %}
 
 {# A query's rows with an id in front. Numbering them as they are made would keep DuckDB to one thread. #}
-{% macro with_ids() -%}
+{% macro with_ids(small=false) -%}
 WITH made AS {{ sql.whole() }} (
 {{ caller() -}}
 )
-SELECT {{ sql.row_id() }} AS id, * FROM made
+SELECT {{ sql.small_id() if small else sql.row_id() }} AS id, * FROM made
 {%- endmacro %}

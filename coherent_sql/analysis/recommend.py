@@ -36,8 +36,7 @@ def _votes(data: Encoded, asked: Table, most: int, by_cosine: bool) -> Table:
     runner, weight = data.runner, "cosine" if by_cosine else WEIGHT
     lines = runner.store(data.lines)
     n_rows = int(runner.rows("analysis/pair_rows", lines=lines, asked=asked)[0][0])
-    advice = "Leave out the longest baskets with --where, or raise --max-candidates."
-    limits.check_size(data, n_rows // 2, "pairs of items that share a basket", advice)
+    limits.check_size(data, n_rows // 2, "pairs of items that share a basket")
     n_slices, votes = runner.slices(n_rows), []
     for k in range(n_slices):
         pairs = runner.query(

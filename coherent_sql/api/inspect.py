@@ -1,13 +1,15 @@
 """Look at the data before mining it: its sizes, and the splits of one itemset."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from coherent_sql.api.searches import several_itemsets
 from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.counting.lookup import named_itemsets
+from coherent_sql.counting.narrowing import Named
 from coherent_sql.mine.explain import Samples, all_splits, check_explainable
+from coherent_sql.mine.found import named_sides
 from coherent_sql.syntax import ItemsetLike, Names
 
 
@@ -49,6 +51,8 @@ class ExplainedSplit:
     paper_scd_antecedent_only: int
     paper_scd_consequent_only: int
     samples: dict[str, list[str]]  # a few tids for each cell
+    antecedent_names: Names | None = None  # with `names`
+    consequent_names: Names | None = None
 
 
 @dataclass(frozen=True)
@@ -63,26 +67,37 @@ class Explanation:
 def info(space: Workspace, top: int) -> Info:
     data, reading = space.encode()
     runner, stats = space.runner, data.stats
-    ((*lengths, empty),) = runner.rows("counting/lengths", data=data)
-    singles = runner.query("mine/commonest", data=data, top=top)
+    ((*lengths, empty),) = runner.rows("counting/lengths", baskets=data.baskets, lines=data.lines)
+    singles = runner.query("mine/commonest", items=data.items, top=top)
     labels = space.loaded.labels
-    sides = runner.query("mine/name_sides", data=data, sides=singles, labels=labels)
+    rows = runner.rows(
+        "mine/itemsets", sides=named_sides(data, singles, labels), grouped=False, top=None, labels=labels
+    )
     commonest = [
         {"item": items[0]} | ({"name": names[0][0]} if names else {}) | {"count": n, "support": support}
-        for items, *names, n, support in runner.rows("mine/itemsets", data=data, sides=sides, top=None, labels=labels)
+        for items, *names, n, support in rows
     ]
     by_name = dict(zip(["min", "median", "mean", "max"], lengths, strict=True))
     return Info(stats.n_baskets, stats.n_items, stats.n_lines, empty, by_name, commonest, reading)
 
 
 def explain(space: Workspace, given: Sequence[ItemsetLike]) -> Explanation:
-    wanted = several_itemsets(given)
-    check_explainable(wanted)
-    data, _ = space.encode()
+    typed = several_itemsets(given)
+    check_explainable(typed)
+    wanted = tuple(map(space.labels.ids, typed))
+    data, _ = space.encode(Named(wanted))
     itemsets = named_itemsets(data, wanted)
     samples = Samples(data, itemsets)
+
+    def shown(items: Names) -> Names | None:
+        return space.labels.shown(items) if space.loaded.labels else None
+
     splits = [
-        ExplainedSplit(tuple(x), tuple(y), *rest, samples=samples.of(x, y))  # type: ignore[misc]
+        replace(
+            ExplainedSplit(tuple(x), tuple(y), *rest, samples=samples.of(x, y)),  # type: ignore[misc]
+            antecedent_names=shown(x),
+            consequent_names=shown(y),
+        )
         for x, y, *rest in space.runner.fetch(all_splits(data, itemsets))
     ]
     return Explanation(data.stats.n_baskets, splits)

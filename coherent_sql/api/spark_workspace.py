@@ -71,9 +71,9 @@ class SparkWorkspace(Workspace):
         next(parts.glob("part-*.parquet")).rename(path)
         shutil.rmtree(parts)
 
-    def close(self) -> None:
+    def _close_engine(self) -> None:
         self._spark.close()
-        super().close()
+        super()._close_engine()
 
     def _frame(self) -> DataFrame | None:
         """The source, if Spark can read it where it is."""

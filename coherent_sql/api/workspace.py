@@ -2,6 +2,7 @@
 
 import glob
 import logging
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +14,8 @@ import duckdb
 from coherent_sql.api.hashes import Stamp, hashes, stamp
 from coherent_sql.api.labels import Labels, read_labels
 from coherent_sql.api.options import Settings
-from coherent_sql.counting.encode import Encoded, Spelling, encode
+from coherent_sql.counting.encode import Encoded, KeptPairs, Narrowing, Spelling, encode
+from coherent_sql.counting.lookup import case_twins
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import InputError, OptionError
@@ -37,7 +39,7 @@ class Reading:
     description: str
     lines: int
     kept: int
-    repeats: int | None  # `load` keeps repeats without counting them
+    repeats: int | None  # not counted by `load`, nor by a search that encodes only some items
     skipped: dict[str, int]  # by reason
 
     def __str__(self) -> str:
@@ -54,6 +56,8 @@ class Workspace:
         self.source, self.settings, self.local = source, settings, local
         self.runner: AnyRunner = local
         self._stamps: dict[Path, Stamp] = {}
+        self._held: tuple[Encoded, Reading] | None = None
+        self._give_back: Callable[[Workspace], None] | None = None
 
     @cached_property
     def loaded(self) -> Loaded:
@@ -68,9 +72,23 @@ class Workspace:
     def beside(self, source: object, settings: Settings) -> "Workspace":
         """A second source on the same engine, so that the two can be compared."""
         other = copy(self)
-        other.source, other.settings = source, settings
+        other.source, other.settings, other._held = source, settings, None
         for cached in ("loaded", "labels", "_counted_lines"):
             vars(other).pop(cached, None)
+        return other
+
+    def hold(self) -> None:
+        """Copy the source and encode it, once for every workspace that `lend` gives."""
+        loaded, store = self.loaded, self.runner.store
+        self.loaded = replace(loaded, lines=store(loaded.lines), labels=loaded.labels and store(loaded.labels))
+        data, reading = self.encode()
+        self._held = replace(data, kept_pairs=KeptPairs(self.runner)), reading
+
+    def lend(self, give_back: Callable[["Workspace"], None]) -> "Workspace":
+        """The held source for one call. Closing it drops only that call's tables, and then calls `give_back`."""
+        other = copy(self)
+        other.local, other._give_back = self.local.branch(), give_back
+        other.runner = other.local if self.runner is self.local else self.runner.branch()
         return other
 
     def parquet(self, path: Path) -> Table:
@@ -93,7 +111,12 @@ class Workspace:
             export.database_for_others(path, NewTable([DEFAULT_TABLE]))
 
     def close(self) -> None:
-        self.local.backend.close()
+        if self._give_back:
+            self.runner.drop_all_but()
+            self.local.drop_all_but()
+            self._give_back(self)
+        else:
+            self._close_engine()
 
     @property
     def spelling(self) -> Spelling:
@@ -118,16 +141,19 @@ class Workspace:
         """The caller's, if that is the source."""
         return self.source if isinstance(self.source, duckdb.DuckDBPyConnection) else None
 
-    def encode(self) -> tuple[Encoded, Reading]:
-        lines = self._counted_lines
-        data = encode(self.runner, lines, self.spelling, self.settings.tuning, grouped=self.loaded.grouped)
+    def encode(self, narrowing: Narrowing | None = None) -> tuple[Encoded, Reading]:
+        """With every item, or at least those that `narrowing` picks."""
+        if self._held:
+            return replace(self._held[0], runner=self.runner), self._held[1]
+        lines, tuning, grouped = self._counted_lines, self.settings.tuning, self.loaded.grouped
+        data = encode(self.runner, lines, self.spelling, tuning, grouped=grouped, narrowing=narrowing)
         stats = data.stats
-        reading = self.reading(stats.n_keyed_rows, stats.n_item_rows, stats.n_lines)
+        reading = self.reading(stats.n_keyed_rows, stats.n_named_rows, None if data.narrowing else stats.n_lines)
         noted = log.isEnabledFor(logging.INFO) and not data.spelling.ignore_case
-        if noted and (twins := self.runner.rows("counting/case_twins", data=data, among=None)):
+        if noted and (twins := case_twins(data)):
             log.info(
                 "Items that differ only in case count apart: %s (%s in all). --ignore-case merges them.",
-                " and ".join(twins[0][0]),
+                " and ".join(twins[0]),
                 counted(len(twins), "such set"),
             )
         return data, reading
@@ -147,6 +173,9 @@ class Workspace:
         for note in loaded.notes:
             log.info("%s", note)
         return reading
+
+    def _close_engine(self) -> None:
+        self.local.backend.close()
 
     def _read(self) -> Loaded:
         return read(self.local, self.source, self.settings.read)

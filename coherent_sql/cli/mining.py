@@ -6,7 +6,7 @@ from coherent_sql.api.results import Rules
 from coherent_sql.cli import console
 from coherent_sql.cli.options import Source, SourceGroup, switch, text
 from coherent_sql.cli.output import SHOWN, OutputGroup
-from coherent_sql.cli.search_options import CoherentGroup, ConfidenceGroup, ItemsetsGroup, RulesGroup, SupportGroup
+from coherent_sql.cli.search_options import ClassicGroup, CoherentGroup, ItemsetsGroup, RulesGroup, SupportGroup
 from coherent_sql.errors import LimitError
 
 
@@ -41,7 +41,7 @@ def mine(
 
 
 def classic_rules(
-    source: Source, thresholds: ConfidenceGroup, rules: RulesGroup, output: RulesOutputGroup, reading: SourceGroup
+    source: Source, thresholds: ClassicGroup, rules: RulesGroup, output: RulesOutputGroup, reading: SourceGroup
 ) -> None:
     """Find rules X => Y that meet a support and a confidence, or with --top alone the best by leverage."""
     baskets = reading.open(source)

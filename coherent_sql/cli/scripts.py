@@ -8,7 +8,7 @@ from coherent_sql.api.options import Engine
 from coherent_sql.api.scripts import DEFAULT_DEPTH, Script, sql_script
 from coherent_sql.cli.console import raw_result
 from coherent_sql.cli.options import ItemsetOption, TableGroup, switch, text
-from coherent_sql.cli.search_options import CoherentGroup, ConfidenceGroup, ItemsetsGroup, RulesGroup, SupportGroup
+from coherent_sql.cli.search_options import ClassicGroup, CoherentGroup, ItemsetsGroup, RulesGroup, SupportGroup
 from coherent_sql.cli.secret_options import ClassicSecretsGroup, SecretsGroup
 
 
@@ -46,7 +46,7 @@ def classic_itemsets(support: SupportGroup, itemsets: ItemsetsGroup, script: Que
     raw_result(script.open().classic_itemsets(**support.given(), **itemsets.given()))
 
 
-def classic_rules(thresholds: ConfidenceGroup, rules: RulesGroup, script: QueryGroup) -> None:
+def classic_rules(thresholds: ClassicGroup, rules: RulesGroup, script: QueryGroup) -> None:
     """Print `classic rules` as a script that makes the table classic_rules."""
     raw_result(script.open().classic_rules(**thresholds.given(), **rules.given()))
 

@@ -1,13 +1,13 @@
 """The options that say what to mine. Names match the API's keyword arguments."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
 from coherent_sql.api.searches import Search
 from coherent_sql.cli.groups import Group
 from coherent_sql.cli.options import switch, text
-from coherent_sql.mine.search import DEFAULT_MIN_COUNT, Measure
+from coherent_sql.mine.request import DEFAULT_MIN_COUNT, Measure
 
 
 class SupportGroup(Group):
@@ -19,6 +19,14 @@ class ConfidenceGroup(SupportGroup):
     min_confidence: Annotated[str | None, text("FRACTION", "The least confidence, e.g. 0.5.")] = None
 
 
+class ClassicGroup(ConfidenceGroup):
+    min_lift: Annotated[str | None, text("NUMBER", "The least lift, e.g. 2.")] = None
+    left: Annotated[str | None, text("ITEM[,ITEM]", "Only rules whose left side holds these.", "--given")] = None
+
+    def given(self, *but: str) -> dict[str, Any]:
+        return {"given" if name == "left" else name: value for name, value in super().given(*but).items()}
+
+
 class ScopeGroup(Group):
     max_size: Annotated[
         int | None, text("N", "The most items, both sides together; 3 for a plain `mine`, else no limit.")
@@ -27,7 +35,9 @@ class ScopeGroup(Group):
         list[str] | None,
         text("ITEM[,ITEM]", "Only what contains these items. Repeat for alternatives.", "--with"),
     ] = None
-    top: Annotated[int | None, text("N", "Keep only the first N (of each group, with --by).")] = None
+    top: Annotated[
+        int | None, text("N", "Find only the best N (of each group). Classic rules then need no thresholds.")
+    ] = None
     by: Annotated[str | None, text("COLUMN", "Mine each value of this column apart, with its own N.")] = None
 
 
@@ -39,9 +49,14 @@ class ItemsetsGroup(ScopeGroup):
 class RulesGroup(ScopeGroup):
     target: Annotated[str | None, text("ITEM[,ITEM]", "Only rules with this consequent, of any size.")] = None
     minimal: Annotated[bool, switch("--minimal", "Drop rules that a shorter rule already states.")] = False
-    sort: Annotated[Measure | None, Option(help="The measure to order by; scd or confidence by default.")] = None
+    sort: Annotated[Measure | None, Option(help="The measure to order by: scd, confidence or leverage by default.")] = (
+        None
+    )
     p_values: Annotated[bool, switch("--p-values", "Add the one-sided Fisher p-value.")] = False
     significant: Annotated[float | None, text("ALPHA", "Only rules significant in the whole search space.")] = None
+    value: Annotated[
+        str | None, text("COLUMN", "Add the total of this column or expression in each rule's baskets.")
+    ] = None
 
 
 class CoherentGroup(Group):

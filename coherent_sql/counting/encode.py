@@ -1,12 +1,18 @@
-"""Turn lines of (tid, item) into integer ids and bitmaps, the form that every algorithm counts on."""
+"""Turn lines of (tid, item) into integer ids and bitmaps, the form that every algorithm counts on.
 
-from dataclasses import dataclass, replace
+docs/architecture.md describes the tables and their columns.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from coherent_sql.engine.runner import AnyRunner, Table
 
 Strategy = Literal["auto", "joins", "bitmaps"]
+Accuracy = Literal["exact", "close", "loose"]
+"""Whether a count is the true one, or an upper bound that is mostly true, or one that is mostly far too high."""
 
 MAX_CANDIDATES = 50_000_000
 STRETCH = 100_000  # baskets of a sliced source that are ordered together
@@ -29,45 +35,62 @@ class Tuning:
 
 class Stats(NamedTuple):
     n_baskets: int
-    n_items: int
-    n_lines: int  # distinct (basket, item)
+    n_items: int  # that are encoded
+    n_lines: int  # distinct (basket, item) of those
     n_item_rows: int  # the same with repeats
+    n_named_rows: int  # the same with the items that are not encoded
     n_keyed_rows: int  # the same with the rows that name no item
     n_pairs: int  # pairs of rows that share a basket
 
 
 @dataclass(frozen=True)
-class Encoded:
-    """Baskets ready for counting.
+class Numbered:
+    """A source whose items and baskets have ids.
 
-    When groups are mined apart, an item has a different id in each, and `items` carries its group's N.
-    So no algorithm needs to know about groups.
+    When groups are mined apart, an item has a different id in each, so no algorithm needs to know about groups.
     """
 
     runner: AnyRunner
     spelling: Spelling
     tuning: Tuning
     grouped: bool
-    names: Table
-    """(i, grp, name, n_rows, spellings): ids from 0, rarest first; `spellings` lists the stored values."""
-    baskets: Table
-    """(t, tid, grp, n_rows): ids from 0, longest first (in a large source, within each stretch)."""
-    rows: Table
-    """(t, i), with the source's repeats."""
-    covers: Table
-    """(id, block, bits): basket t holds item `id` when bit t % w of block t // w is set, for w-bit words."""
-    items: Table
-    """(i, grp, name, n, head, n_baskets): n baskets hold the item; `head` is its block 0."""
+    source: Table  # (tid, item[, grp])
+    names: Table  # (i, grp, name, n_rows, spellings)
+    baskets: Table  # (t, tid, grp, n_rows)
+
+
+Narrowing = Callable[[Numbered], Table]
+"""Picks the rows of `names` that one question can involve. See narrowing.py."""
+
+
+@dataclass(frozen=True)
+class KeptPairs:
+    """The pair counts that prepared baskets keep from one search for the next. See first_level.py."""
+
+    runner: AnyRunner  # the one that owns the prepared tables
+    tables: dict[Any, tuple[Table, Accuracy]] = field(default_factory=dict)  # by the search's partners and floor
+
+
+@dataclass(frozen=True)
+class Encoded(Numbered):
+    """Baskets ready for counting."""
+
+    rows: Table  # (t, i), with the source's repeats
+    covers: Table  # (id, block, bits)
+    items: Table  # (i, grp, name, n, first_word, n_baskets)
+    narrowing: Narrowing | None = None  # if set, these three tables hold only the items that it picked
+    kept_pairs: KeptPairs | None = None
 
     @cached_property
     def stats(self) -> Stats:
         """Not available in a script."""
-        return Stats(*map(int, self.runner.rows("counting/stats", data=self)[0]))
+        tables = {"names": self.names, "baskets": self.baskets, "rows": self.rows, "items": self.items}
+        return Stats(*map(int, self.runner.rows("counting/stats", **tables)[0]))
 
     @property
-    def n_blocks(self) -> int:
-        """The words of a full bitmap. Not available in a script."""
-        return self.stats.n_baskets // self.runner.sql.word_bits + 1
+    def n_blocks(self) -> int | None:
+        """The words of a full bitmap. A script does not know."""
+        return self.stats.n_baskets // self.runner.sql.word_bits + 1 if self.runner.live else None
 
     @property
     def lines(self) -> Table:
@@ -75,6 +98,10 @@ class Encoded:
         if self.runner.live and self.stats.n_lines == self.stats.n_item_rows:
             return self.rows
         return self.runner.query("counting/occurrences", covers=self.covers)
+
+    def covering(self, narrowing: Narrowing | None) -> "Encoded":
+        """These baskets with at least the items that `narrowing` picks; with None, every item."""
+        return self if self.narrowing in (None, narrowing) else _with_bitmaps(self, narrowing)
 
     def with_rows(self, baskets: Table, rows: Table, first_changed: int) -> "Encoded":
         """Other baskets of the same items, under the same ids. Those before `first_changed` are as they were."""
@@ -85,19 +112,36 @@ class Encoded:
         if first:
             covers = runner.union([runner.query("counting/earlier_covers", covers=self.covers, first=first), covers])
         items = runner.table("counting/items", names=self.names, baskets=baskets, covers=covers)
-        return replace(self, baskets=baskets, rows=rows, covers=covers, items=items)
+        return replace(self, baskets=baskets, rows=rows, covers=covers, items=items, kept_pairs=None)
 
 
-def encode(runner: AnyRunner, source: Table, spelling: Spelling, tuning: Tuning, *, grouped: bool = False) -> Encoded:
+def encode(
+    runner: AnyRunner,
+    source: Table,
+    spelling: Spelling,
+    tuning: Tuning,
+    *,
+    grouped: bool = False,
+    narrowing: Narrowing | None = None,
+) -> Encoded:
     """`source` has the columns tid and item, and grp when `grouped`."""
     names = item_names(runner, source, spelling, grouped=grouped)
     stretch = STRETCH if runner.slices(source.size) > 1 else None
     baskets = runner.table("counting/baskets", source=source, grouped=grouped, stretch=stretch)
-    rows = runner.table("counting/rows", source=source, names=names, baskets=baskets, grouped=grouped)
-    covers = runner.sliced("counting/covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
-    items = runner.table("counting/items", names=names, baskets=baskets, covers=covers)
-    return Encoded(runner, spelling, tuning, grouped, names, baskets, rows, covers, items)
+    return _with_bitmaps(Numbered(runner, spelling, tuning, grouped, source, names, baskets), narrowing)
 
 
 def item_names(runner: AnyRunner, source: Table, spelling: Spelling, *, grouped: bool = False) -> Table:
     return runner.table("counting/names", source=source, spelling=spelling, grouped=grouped)
+
+
+def _with_bitmaps(data: Numbered, narrowing: Narrowing | None) -> Encoded:
+    runner, baskets = data.runner, data.baskets
+    names = narrowing(data) if narrowing else data.names
+    narrowed = names.size != data.names.size
+    tables = {"source": data.source, "names": names, "baskets": baskets}
+    rows = runner.table("counting/rows", **tables, grouped=data.grouped, narrowed=narrowed)
+    covers = runner.sliced("counting/covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
+    items = runner.table("counting/items", names=names, baskets=baskets, covers=covers)
+    numbered = {part.name: getattr(data, part.name) for part in fields(Numbered)}
+    return Encoded(**numbered, rows=rows, covers=covers, items=items, narrowing=narrowing if narrowed else None)

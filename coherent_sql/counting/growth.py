@@ -1,7 +1,7 @@
 """Level-wise growth, the one search under coherent mining, classic mining and hiding.
 
 A *node* adds items to a root, and lives while the whole is in the baskets that the root needs. That is
-anti-monotone, so each level comes from the one before.
+anti-monotone, so each level comes from the one before: two nodes with one parent make a candidate, as in Eclat.
 """
 
 from collections.abc import Iterator
@@ -9,20 +9,23 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from coherent_sql.counting import limits
-from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.encode import Accuracy, Encoded
+from coherent_sql.counting.first_level import first_level
 from coherent_sql.counting.itemsets import count, intersect
-from coherent_sql.counting.meeting import Accuracy, Meeting, Partners
-from coherent_sql.counting.roots import Floor, Roots, item_roots
+from coherent_sql.counting.roots import Floor, Pairing, Partners, Roots, item_roots
 from coherent_sql.engine.runner import Table
 
-BLOCKS_PER_LINE = 4  # a bitmap block is met about this much faster than a joined line
+BLOCKS_PER_LINE = 4  # a bitmap block is intersected about this much faster than a line is joined
 
 
 @dataclass(frozen=True)
 class Level:
-    nodes: Table  # (id, root, parent, item, items, n, need, strays); `items` leaves out the root's
+    nodes: Table  # (id, root, parent, item, items, n, need, x_only); `items` leaves out the root's
     added: int  # items added to the root
     accuracy: Accuracy  # of n
+    parents: Table  # (id, n): the roots, or the nodes of the level before
+    parent_covers: Table
+    covers: Table | None = None  # of the nodes, if counting them has left these behind
 
 
 @dataclass(frozen=True)
@@ -41,47 +44,68 @@ class Growth:
         """Every level, up to the first empty one. Yields nothing only when `max_size` leaves no room."""
         if self._levels_left(0) == 0:
             return
-        data, runner = self.data, self.data.runner
-        nodes, accuracy = Meeting(data, self.roots, self.partners, self.universe or data.items, self.within).nodes()
-        level = Level(nodes, 1, accuracy)
-        parents, parent_covers, pairs = self.roots.table, self.roots.covers, None
-        family = data.items.size or 0
+        level, pairs, family = self._first_level(), None, self.data.items.size or 0
         while True:
-            left, covers = self._levels_left(level.added), None
             if self._must_count(level):
-                if left != 0 and (level.added > 1 or level.accuracy == "close"):  # most will pass, and be parents
-                    covers = runner.store(self._covers(level.nodes, parent_covers))
-                level = self._counted(level, covers or self._covers(level.nodes, parent_covers, to_count=True))
-            if limits.past_depth(runner, self.roots.size + level.added, self.max_size, level.nodes):
+                level = self._counted(level)
+            if limits.past_depth(self.data.runner, self.roots.size + level.added, self.max_size, level.nodes):
                 return
             yield level
+            left = self._levels_left(level.added)
             if left == 0 or level.nodes.empty:
                 return
-            if runner.live:
-                family = limits.check_growth(data, level.nodes, parents, left, family)
+            family = limits.check_growth(self.data, level.nodes, level.parents, left, family)
             if level.added == 1:
                 pairs = self._frequent_pairs(level.nodes)
-            promising = self.confidence is not None and left == 1
-            candidates = runner.table(
-                "counting/siblings", growth=self, nodes=level.nodes, pairs=pairs, promising=promising
-            )
+            candidates = self._candidates(level, pairs)
             if candidates.empty:
                 return
-            if level.added == 1 and not (promising or covers):
-                needed = runner.query("counting/parents", nodes=level.nodes, children=candidates)
-                covers = runner.store(self._covers(needed, parent_covers))
-            elif level.added > 1:
-                runner.drop(parent_covers)
-            parents, parent_covers = level.nodes, covers or parent_covers
-            level = Level(candidates, level.added + 1, "loose")
+            level = Level(candidates, level.added + 1, "loose", level.nodes, self._covers_to_extend(level, candidates))
+
+    def _first_level(self) -> Level:
+        pairing = Pairing(self.data, self.roots, self.partners, self.universe or self.data.items, self.within)
+        nodes, accuracy = first_level(pairing)
+        return Level(nodes, 1, accuracy, self.roots.table, self.roots.covers)
 
     def _levels_left(self, added: int) -> int | None:
         return None if self.max_size is None else max(0, self.max_size - self.roots.size - added)
 
+    def _caller_counts(self, added: int) -> bool:
+        return self.confidence is not None and self._levels_left(added) == 0
+
     def _must_count(self, level: Level) -> bool:
-        """A caller with a confidence counts the last level itself, and close bounds will do for the one before."""
-        uncounted = [] if self.confidence is None else [0, 1] if level.accuracy == "close" else [0]
-        return level.accuracy != "exact" and self._levels_left(level.added) not in uncounted
+        """Close bounds will do for the level before the one that the caller counts."""
+        if level.accuracy == "exact" or self._caller_counts(level.added):
+            return False
+        return not (level.accuracy == "close" and self._caller_counts(level.added + 1))
+
+    def _counted(self, level: Level) -> Level:
+        """The level without the candidates that are in too few baskets."""
+        runner = self.data.runner
+        most_will_be_parents = self._levels_left(level.added) != 0 and (level.added > 1 or level.accuracy == "close")
+        covers = runner.store(self._covers(level, level.nodes)) if most_will_be_parents else None
+        counts = count(self.data, covers or self._covers(level, level.nodes, to_count=True))
+        nodes = runner.table("counting/counted_nodes", candidates=level.nodes, counts=counts)
+        runner.drop(level.nodes)
+        return replace(level, nodes=nodes, accuracy="exact", covers=covers)
+
+    def _candidates(self, level: Level, pairs: Table | None) -> Table:
+        confidence = self.confidence if self._caller_counts(level.added + 1) else None
+        inputs = {"nodes": level.nodes, "pairs": pairs, "confidence": confidence, "floor": self.roots.floor}
+        return self.data.runner.table("counting/sibling_join", **inputs)
+
+    def _covers_to_extend(self, level: Level, candidates: Table) -> Table:
+        """The covers of the candidates' parents. A caller that counts the candidates starts from the roots'."""
+        runner = self.data.runner
+        if level.added > 1:
+            runner.drop(level.parent_covers)
+        if level.covers or self._caller_counts(level.added + 1):
+            return level.covers or self.roots.covers
+        parents = runner.query("counting/parents", nodes=level.nodes, children=candidates, key="parent")
+        return runner.store(self._covers(level, parents))
+
+    def _covers(self, level: Level, nodes: Table, *, to_count: bool = False) -> Table:
+        return intersect(self.data, nodes, level.parent_covers, "parent", ["item"], to_count=to_count)
 
     def _frequent_pairs(self, nodes: Table) -> Table | None:
         """Pairs (root, item) that every later candidate's last two items must be among, if worth having."""
@@ -93,25 +117,15 @@ class Growth:
             and runner.rows("counting/sibling_blocks", nodes=nodes)[0][0] < BLOCKS_PER_LINE * data.stats.n_lines
         ):
             return None
-        items = runner.table("counting/added_items", data=data, nodes=nodes)
+        items = runner.table("counting/added_items", items=data.items, nodes=nodes)
         within = runner.query("counting/occurrences", covers=self.roots.covers)
         return next(Growth(data, item_roots(data, floor, items), 2, "later", items, within).levels()).nodes
-
-    def _covers(self, nodes: Table, parent_covers: Table, *, to_count: bool = False) -> Table:
-        return intersect(self.data, nodes, parent_covers, "parent", ["item"], to_count=to_count)
-
-    def _counted(self, level: Level, covers: Table) -> Level:
-        runner = self.data.runner
-        nodes = runner.table("counting/counted_nodes", candidates=level.nodes, counts=count(self.data, covers))
-        runner.drop(level.nodes)
-        return replace(level, nodes=nodes, accuracy="exact")
 
 
 def supersets(growth: Growth) -> Table:
     """(items, n, grp, n_baskets) for the roots and all that grows from them."""
-    runner, roots = growth.data.runner, growth.roots.table
-    grown = [runner.query("counting/grown_itemsets", nodes=level.nodes, roots=roots) for level in growth.levels()]
-    return runner.union([runner.query("counting/plain_itemsets", itemsets=roots), *grown])
+    levels = [level.nodes for level in growth.levels()]
+    return growth.data.runner.query("counting/grown_itemsets", roots=growth.roots.table, levels=levels)
 
 
 def frequent_itemsets(data: Encoded, floor: Floor, max_size: int | None, items: Table | None = None) -> Table:

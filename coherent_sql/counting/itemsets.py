@@ -14,13 +14,19 @@ def intersect(
 
     Empty blocks are dropped, unless the result is only `to_count`: testing for them costs a third more.
     """
-    sides = {"base_covers": base_covers, "base": base, "extras": extras}
-    return data.runner.query("counting/intersect", data=data, candidates=candidates, to_count=to_count, **sides)
+    inputs: dict[str, object] = {"candidates": candidates, "base_covers": base_covers, "base": base, "extras": extras}
+    inputs |= {"covers": data.covers, "n_blocks": data.n_blocks}
+    return data.runner.query("counting/intersect", to_count=to_count, **inputs)
 
 
 def count(data: Encoded, covers: Table) -> Table:
     """A query for (id, n)."""
     return data.runner.query("counting/count", covers=covers)
+
+
+def single_items(data: Encoded, items: Table | None = None) -> Table:
+    """A query for some rows of `items`, or all, as itemsets (id, items, n, grp, n_baskets)."""
+    return data.runner.query("counting/single_items", items=items or data.items)
 
 
 def members(data: Encoded, size: int) -> list[str]:
@@ -40,7 +46,7 @@ def count_itemsets(data: Encoded, itemsets: Table, size: int) -> Table:
     columns = [f"i{place}" for place in range(1, size + 1)]
     distinct = runner.table("counting/distinct_itemsets", itemsets=itemsets, columns=columns)
     counts = count(data, covers_of(data, distinct, size, to_count=True))
-    return runner.query("counting/counted_itemsets", data=data, itemsets=distinct, counts=counts)
+    return runner.query("counting/counted_itemsets", items=data.items, itemsets=distinct, counts=counts)
 
 
 def largest(data: Encoded, itemsets: Table, max_size: int | None) -> int:
@@ -61,6 +67,10 @@ class Itemsets:
 
     table: Table  # (items)
     sizes: tuple[int, ...]  # each size once
+
+    def __str__(self) -> str:
+        """In a template, they stand for their table."""
+        return str(self.table)
 
     @classmethod
     def of(cls, data: Encoded, itemsets: Iterable[Iterable[int]]) -> "Itemsets":

@@ -46,12 +46,11 @@ def closure(data: Encoded, itemsets: Table, max_size: int | None) -> Lattice:
         if levels and levels[-1].size:
             limits.check_size(data, levels[-1].size * (size + 1), "subsets")
         counted = count_itemsets(data, of_size(data, size, itemsets, *above), size)
-        levels.append(runner.table("counting/plain_itemsets", itemsets=counted))
+        levels.append(runner.store(of_size(data, size, counted, counted=True)))
     return lattice(data, runner.union(levels), longest)
 
 
 def _largest(data: Encoded, itemsets: Table, max_size: int | None) -> int:
     size = largest(data, itemsets, max_size)
-    if data.runner.live:
-        limits.check_size(data, 2**size, f"subsets of an itemset of {size} items")
+    limits.check_size(data, 2**size, f"subsets of an itemset of {size} items")
     return size

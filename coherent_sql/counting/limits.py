@@ -1,51 +1,92 @@
-"""Refuse a search that is too large before it starts, and bound one that a script cannot watch."""
+"""Refuse a search that is too large before it starts. A script cannot look ahead, so no check here holds it back."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from math import comb
 
 from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.roots import Pairing
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import LimitError
 
 PER_LINE = 100  # the allowance grows with the input, so that size alone is never refused
+RULE_WEIGHT = 5  # a candidate that is sure to become a rule takes the memory of this many that are only tried
 SMALL_FAMILY = 1_000
-WAYS_OUT = "Lower --max-size, raise --min-count, or raise --max-candidates."
+LOOK_AHEAD = 30  # levels; a search that is sure to go deeper is far over any limit by then
+LONGEST_NAMED = 3  # baskets
+
+
+class TooLargeError(LimitError):
+    """Its advice suits every command. One with further ways out adds them through `advising`."""
+
+    def __init__(self, cause: str, longest: str, ways_out: Sequence[str] = ()) -> None:
+        self.cause, self.longest = cause, longest
+        ways = ", ".join([*ways_out, "leave out baskets with --where or items with --exclude"])
+        super().__init__(f"{cause}\nThe longest baskets are {longest}. To go on, {ways}, or raise --max-candidates.")
+
+
+@contextmanager
+def advising(*ways_out: str) -> Iterator[None]:
+    """Add what the running command can do, such as "raise --min-count", to a refusal inside the block."""
+    try:
+        yield
+    except TooLargeError as error:
+        raise TooLargeError(error.cause, error.longest, ways_out) from None
 
 
 def allowance(data: Encoded) -> int:
-    return data.tuning.max_candidates + PER_LINE * data.stats.n_lines
+    return data.tuning.max_candidates + PER_LINE * data.stats.n_named_rows
 
 
-def check_size(data: Encoded, needed: int, what: str, advice: str = WAYS_OUT) -> None:
-    if needed > allowance(data):
+def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> None:
+    """Refuse `needed` of something, each of which costs as much as `weight` candidates."""
+    if data.runner.live and needed > (limit := allowance(data) // weight):
         shown = f"{needed:,}" if needed < 10**15 else "more than 10^15"
-        raise LimitError(f"The search needs {shown} {what}, over the limit of {allowance(data):,}.\n{advice}")
+        baskets = data.runner.rows("counting/limits/longest", baskets=data.baskets, how_many=LONGEST_NAMED)
+        longest = ", ".join(f"{tid} ({length:,} items)" for tid, length in baskets)
+        raise TooLargeError(f"The search needs {shown} {what}, over the limit of {limit:,}.", longest)
 
 
-def check_first_level(data: Encoded, roots: Table, occurrences: Table, universe: Table) -> None:
-    """Count how often roots meet items in baskets; each pair of items meets from both ends."""
-    longest = data.runner.rows("counting/meetings", data=data, roots=roots, occurrences=occurrences, universe=universe)
-    meetings = int(longest[0][2] or 0) if longest else 0
-    named = ", ".join(f"{tid} ({length:,} items)" for tid, length, _ in longest)
-    advice = f"The longest baskets are {named}. Leave them out with --where, raise --min-count, or raise "
-    check_size(data, meetings // 2, "candidates from items that share a basket", advice + "--max-candidates.")
+def check_self_join(data: Encoded, table: Table, key: str, what: str) -> None:
+    """Refuse to pair up the rows of a table that agree on the columns `key`, if there are too many such pairs."""
+    if data.runner.live and (table.size is None or comb(table.size, 2) > allowance(data)):
+        check_size(data, data.runner.rows("counting/limits/self_join", table=table, key=key)[0][0], what)
+
+
+def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: bool) -> None:
+    """Count how often roots and items share baskets. Two items do so from both ends, which halves the pairs.
+
+    The sketch does not count each such co-occurrence. Only the pairs that pass cost it anything, and each of those
+    takes as many co-occurrences as its root needs.
+    """
+    data, roots = pairing.data, pairing.roots
+    if not data.runner.live:
+        return
+    most = data.stats.n_pairs if roots.are_items else (roots.table.size or 0) * data.stats.n_lines // 2
+    if most > allowance(data):
+        inputs = pairing.inputs | {"occurrences": occurrences, "rows": data.rows, "each_counted": each_counted}
+        ((pairs,),) = data.runner.rows("counting/limits/cooccurrences", **inputs)
+        check_size(data, int(pairs), "candidates from items that share a basket")
 
 
 def check_growth(data: Encoded, nodes: Table, parents: Table, levels_left: int | None, family: int) -> int:
     """Look one level ahead exactly, and further where growth is certain.
 
-    `family` bounds the children of one parent. Returns that bound for the next level.
+    A *family* is the children of one parent, and `family` bounds their number. Returns that bound for the next level.
     """
-
-    def subsets(n: int) -> int:
-        return comb(n, n // 2 if levels_left is None else min(n // 2, levels_left + 1))
-
-    # Most levels are plainly small, and then cost no statement.
-    if family < SMALL_FAMILY and max((nodes.size or 0) * family // 2, subsets(family)) <= allowance(data):
-        return family
-    candidates, certain, family = data.runner.rows("counting/growth", nodes=nodes, parents=parents)[0]
-    check_size(data, candidates, "candidates at its next level")
-    check_size(data, subsets(certain), f"candidates, because some baskets share {certain:,} or more items")
-    return int(family)
+    depth = min(LOOK_AHEAD, LOOK_AHEAD if levels_left is None else levels_left + 1)
+    most = max(RULE_WEIGHT * (nodes.size or 0) * family // 2, comb(family, min(family // 2, depth)))
+    if not data.runner.live or (family < SMALL_FAMILY and most <= allowance(data)):
+        return family  # most levels are plainly small, and then cost no statement
+    children = data.runner.rows("counting/limits/families", nodes=nodes, parents=parents, depth=depth)
+    check_size(data, sum(n * (rank - 1) for rank, _, n, _ in children), "candidates at its next level")
+    for size in range(2, max((reach for _, reach, _, _ in children), default=0) + 1):
+        # Each certain set of `size` children is counted at its last member.
+        certain = sum(n * comb(rank - 1, size - 1) for rank, reach, n, _ in children if reach >= size)
+        check_size(data, certain, "candidates or more, because some baskets share very many items")
+    rules = sum(inseparable * (rank - 1) for rank, _, _, inseparable in children)
+    check_size(data, rules, "results, because some items always come together", weight=RULE_WEIGHT)
+    return max((int(rank) for rank, *_ in children), default=0)
 
 
 def past_depth(runner: AnyRunner, size: int, max_size: int | None, frontier: Table) -> bool:
@@ -53,5 +94,5 @@ def past_depth(runner: AnyRunner, size: int, max_size: int | None, frontier: Tab
     depth = runner.backend.depth
     if depth is None or max_size is not None or size <= depth:
         return False
-    runner.table("counting/too_deep", frontier=frontier, depth=depth)
+    runner.table("counting/limits/too_deep", frontier=frontier, depth=depth)
     return True

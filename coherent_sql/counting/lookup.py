@@ -23,7 +23,9 @@ def item_ids(data: Encoded, names: Iterable[str], place: str = "the data") -> di
 
 
 def _known_ids(data: Encoded, wanted: Sequence[str]) -> dict[str, int]:
-    return dict(data.runner.rows("counting/lookup", data=data, wanted=wanted)) if wanted else {}
+    if not wanted:
+        return {}
+    return dict(data.runner.rows("counting/lookup", names=data.names, spelling=data.spelling, wanted=wanted))
 
 
 def count_by_name(data: Encoded, itemsets: Sequence[Names]) -> dict[Names, int]:
@@ -64,11 +66,18 @@ def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]]) -> Itemsets
     if data.runner.live:
         item_ids(data, wanted)
     else:
-        data.runner.table("counting/absent", names=data.items, wanted=wanted, spelling=data.spelling, loud=True)
-    table = data.runner.table("counting/named_itemsets", data=data, wanted=_wanted_table(data.runner, itemsets))
+        data.runner.table("counting/absent", names=data.names, wanted=wanted, spelling=data.spelling, loud=True)
+    by_name = wanted_table(data.runner, itemsets)
+    table = data.runner.table("counting/named_itemsets", names=data.names, spelling=data.spelling, wanted=by_name)
     return Itemsets(table, tuple(sorted(set(map(len, itemsets)))))
 
 
-def _wanted_table(runner: AnyRunner, itemsets: Sequence[Sequence[str]]) -> Table:
+def case_twins(data: Encoded, among: Sequence[str] | None = None) -> list[Names]:
+    """The sets of items that differ only in case, commonest first; or only those that hold one of some names."""
+    return [tuple(names) for names, _ in data.runner.rows("counting/case_twins", names=data.names, among=among)]
+
+
+def wanted_table(runner: AnyRunner, itemsets: Sequence[Sequence[str]]) -> Table:
+    """(itemset, size, name): a row for each item of each itemset."""
     rows = [(number, len(names), name) for number, names in enumerate(itemsets) for name in names]
     return Table(f"({runner.sql.values({'itemset': 'int', 'size': 'int', 'name': 'text'}, rows)})")

@@ -1,12 +1,17 @@
-"""What a search starts from. A *root* is an itemset with a need: the baskets that all grown from it must keep."""
+"""What a search starts from. A *root* is an itemset with a *need*: the baskets that all grown from it must keep."""
 
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.itemsets import covers_of
+from coherent_sql.counting.itemsets import covers_of, single_items
 from coherent_sql.engine.runner import Table
+
+Partners = Literal["any", "later", "band", "earlier"]
+"""Which items may join a root. For roots of one item, "later" takes only commoner ones, so that each itemset
+arises once; "band" also keeps within a factor of two. "earlier" takes only ids below the root's last."""
 
 
 @dataclass(frozen=True)
@@ -28,13 +33,37 @@ class Roots:
     size: int
     floor: Floor
     are_items: bool = False  # single items, under their own ids
+    every_item: bool = False  # all the items that meet the floor
     absent: bool = False  # a root's baskets are those that lack it
 
 
+@dataclass(frozen=True)
+class Pairing:
+    """The question that starts a growth: which of these items share enough baskets with each of these roots?"""
+
+    data: Encoded
+    roots: Roots
+    partners: Partners
+    universe: Table  # the rows of `items` that may be added
+    within: Table | None  # (t): a hint that whatever is wanted lies in these baskets
+
+    @property
+    def inputs(self) -> dict[str, object]:
+        """The question as the tables and values that its templates take."""
+        roots = self.roots.table
+        return {
+            "roots": roots,
+            "min_count": self.roots.floor.count,
+            "partners": self.partners,
+            "usable": self.data.runner.query("counting/pairs/usable", items=self.universe, roots=roots),
+            "within": self.within,
+            "n_baskets": self.data.baskets.size,
+        }
+
+
 def item_roots(data: Encoded, floor: Floor, items: Table | None = None) -> Roots:
-    singles = data.runner.query("counting/single_items", items=items or data.items)
-    table = data.runner.table("counting/roots", itemsets=singles, floor=floor)
-    return Roots(table, data.covers, 1, floor, are_items=True)
+    table = data.runner.table("counting/roots", itemsets=single_items(data, items), floor=floor)
+    return Roots(table, data.covers, 1, floor, are_items=True, every_item=items is None)
 
 
 def itemset_roots(data: Encoded, floor: Floor, itemsets: Table, size: int) -> Roots:

@@ -73,6 +73,12 @@ class Runner(Generic[B_co]):
         """Whether results can be read. A script's cannot."""
         return self.backend.depth is None
 
+    def branch(self) -> "Runner[B_co]":
+        """A runner on the same engine, which can read this one's work tables but drops only its own."""
+        other = Runner(self.backend)
+        other._numbers = self._numbers
+        return other
+
     def render(self, step: str, /, **params: object) -> str:
         template = _templates(self.sql).get_template(f"{step}.sql")
         # Macros leave reference cycles behind. Emptying what those share lets a dropped result go at once.

@@ -1,9 +1,12 @@
-"""Rules whose right side is a root and whose left side is grown from it."""
+"""Rules whose right side is a root and whose left side is grown from it.
+
+This is the tuned way to do Algorithm 1's prequalification, cardinality counts and filter, for any criterion.
+"""
 
 from collections.abc import Mapping
 
 from coherent_sql.counting.growth import Growth, Level
-from coherent_sql.counting.itemsets import Itemsets, count, count_itemsets, intersect, members
+from coherent_sql.counting.itemsets import Itemsets, count, count_itemsets, intersect, members, single_items
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.found import Criterion
 
@@ -23,7 +26,7 @@ def anchored_rules(
 
     With `once`, only rules whose root is the shorter side: other roots will find the rest.
     """
-    known = {1: growth.data.runner.query("counting/single_items", items=growth.data.items), **(known or {})}
+    known = {1: single_items(growth.data), **(known or {})}
     shortest = growth.roots.size if once else 1
     return [
         _test(
@@ -45,15 +48,16 @@ def _test(
     """Count the left side first: with an upper bound on *both*, that rules out most candidates."""
     data, runner, roots = growth.data, growth.data.runner, growth.roots
     with runner.scope() as keep:
-        hopeful = runner.query("mine/hopeful", growth=growth, nodes=level.nodes, containing=containing)
+        bounds = {"floor": roots.floor, "confidence": growth.confidence, "containing": containing}
+        nodes = runner.query("mine/left_sides", nodes=level.nodes, roots=roots.table, **bounds)
         if left is None:
-            hopeful = runner.store(hopeful)
-            left = count_itemsets(data, hopeful, level.added)
-        sides = {"nodes": hopeful, "left": left, "roots": roots.table, "size": level.added}
-        rules = runner.query("mine/qualify", criterion=criterion, tied=tied and growth.partners == "any", **sides)
+            nodes = runner.store(nodes)
+            left = count_itemsets(data, nodes, level.added)
+        sides = {"nodes": nodes, "left": left, "roots": roots.table, "size": level.added}
+        rules = runner.query("mine/bounded_rules", criterion=criterion, tied=tied and growth.partners == "any", **sides)
         counts = None
         if level.accuracy != "exact":
             rules = runner.store(rules)
             added = members(data, level.added)
             counts = count(data, intersect(data, rules, roots.covers, "root", added, to_count=True))
-        return keep(runner.table("mine/confirm", rules=rules, counts=counts, criterion=criterion))
+        return keep(runner.table("mine/counted_rules", rules=rules, counts=counts, criterion=criterion))

@@ -1,16 +1,13 @@
 """Frequent itemsets, and the rules among them that meet a confidence."""
 
-from typing import Literal
-
+from coherent_sql.counting.closed import Condense, condensed
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import Growth, frequent_itemsets, supersets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import closure, lattice
-from coherent_sql.counting.roots import Floor, itemset_roots
+from coherent_sql.counting.roots import Floor, Roots, item_roots, itemset_roots
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.found import Criterion, Found, rules_in
-
-Condense = Literal["closed", "maximal"]
 
 
 def classic_rules(
@@ -30,18 +27,18 @@ def classic_itemsets(
     condense: Condense | None = None,
 ) -> Table:
     """(id, items, n, grp, n_baskets)"""
-    if not condense:
-        return data.runner.table("counting/sides", itemsets=_frequent(data, floor, max_size, containing))
-    # One level more, so that the longest itemsets are not called closed just for being the longest.
-    found = lattice(data, _frequent(data, floor, max_size and max_size + 1, containing), max_size)
-    return data.runner.table("mine/condense", lattice=found, condense=condense, max_size=max_size)
+    if condense:
+        roots = _roots(data, floor, containing) if containing else [item_roots(data, floor)]
+        return condensed(data, roots, condense, max_size)
+    return data.runner.table("counting/sides", itemsets=_frequent(data, floor, max_size, containing))
 
 
 def _frequent(data: Encoded, floor: Floor, max_size: int | None, containing: Itemsets | None) -> Table:
     if not containing:
         return frequent_itemsets(data, floor, max_size)
-    grown = [
-        supersets(Growth(data, itemset_roots(data, floor, counted, size), max_size))
-        for size, counted in containing.counted(data)
-    ]
+    grown = [supersets(Growth(data, roots, max_size)) for roots in _roots(data, floor, containing)]
     return data.runner.table("mine/each_once", itemsets=data.runner.union(grown), max_size=max_size)
+
+
+def _roots(data: Encoded, floor: Floor, itemsets: Itemsets) -> list[Roots]:
+    return [itemset_roots(data, floor, counted, size) for size, counted in itemsets.counted(data)]

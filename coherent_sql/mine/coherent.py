@@ -7,8 +7,7 @@ is not, so X is grown among the *majority companions* of Y, the shorter side.
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import Growth, frequent_itemsets
 from coherent_sql.counting.itemsets import Itemsets, largest, of_size
-from coherent_sql.counting.meeting import Partners
-from coherent_sql.counting.roots import Floor, Roots, item_roots, itemset_roots, with_covers
+from coherent_sql.counting.roots import Floor, Partners, Roots, item_roots, itemset_roots, with_covers
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine import rare
 from coherent_sql.mine.anchored import anchored_rules
@@ -22,7 +21,7 @@ def complete(data: Encoded, min_count: int, max_size: int, containing: Itemsets 
 
 def complete_lists(data: Encoded, min_count: int, max_size: int, containing: Itemsets | None = None) -> list[Table]:
     floor, criterion = Floor(min_count, majority=True), Criterion.coherent(min_count)
-    universe, within = _neighbourhood(data, min_count, containing) if containing else (None, None)
+    universe, single_sides, within = _neighbourhood(data, min_count, containing) if containing else (None, None, None)
     known = _shorter_sides(data, floor, max_size // 2, universe)
     rules: list[Table] = []
 
@@ -31,8 +30,7 @@ def complete_lists(data: Encoded, min_count: int, max_size: int, containing: Ite
         rules.extend(anchored_rules(growth, criterion, once=True, containing=containing, known=known))
 
     # When the sides can only be equally long, either could be the root, so half the partners will do.
-    items = universe and data.runner.query("mine/mostly_near", universe=universe)
-    grow(item_roots(data, floor, items), "band" if max_size == 2 else "any")
+    grow(item_roots(data, floor, single_sides), "band" if max_size == 2 else "any")
     for size, sides in known.items():
         if max_size == 4 and rare.worthwhile(data, sides, min_count):
             among_rare, common = rare.split_off(data, floor, sides, containing)
@@ -56,17 +54,18 @@ def _shorter_sides(data: Encoded, floor: Floor, longest: int, universe: Table | 
     return {size: runner.table("counting/roots", itemsets=query, floor=floor) for size, query in sides.items()}
 
 
-def _neighbourhood(data: Encoded, min_count: int, itemsets: Itemsets) -> tuple[Table, Table]:
-    """The items that could stand in a rule with one of the itemsets, and the baskets that such a rule rests on."""
+def _neighbourhood(data: Encoded, min_count: int, itemsets: Itemsets) -> tuple[Table, Table, Table]:
+    """For rules that contain one of the itemsets: the possible items, those that can be a side, and the baskets."""
     growths = [
         Growth(data, itemset_roots(data, Floor(min_count), counted, size), size + 1)
         for size, counted in itemsets.counted(data)
     ]
-    items = data.runner.table(
-        "mine/neighbours",
-        data=data,
-        roots=[growth.roots.table for growth in growths],
-        nodes=[level.nodes for growth in growths for level in growth.levels()],
-    )
+    inputs = {
+        "items": data.items,
+        "roots": [growth.roots.table for growth in growths],
+        "nodes": [level.nodes for growth in growths for level in growth.levels()],
+    }
+    items = data.runner.table("mine/neighbours", as_sides=False, **inputs)
+    sides = data.runner.query("mine/neighbours", as_sides=True, **inputs)
     covers = data.runner.union([growth.roots.covers for growth in growths])
-    return items, data.runner.query("counting/occurrences", covers=covers)
+    return items, sides, data.runner.query("counting/occurrences", covers=covers)

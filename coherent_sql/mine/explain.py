@@ -8,6 +8,7 @@ from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import closure
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
+from coherent_sql.mine.found import named_sides
 from coherent_sql.syntax import LONGEST_SPLIT, Names
 
 CELLS = {
@@ -27,17 +28,19 @@ def check_explainable(itemsets: Sequence[Names]) -> None:
 def all_splits(data: Encoded, itemsets: Itemsets) -> Table:
     runner = data.runner
     lattice = closure(data, itemsets.table, max(itemsets.sizes))
-    splits = runner.query("mine/one_way", splits=lattice.splits(Fraction(0), only=itemsets.table))
-    sides = runner.table("mine/name_sides", data=data, sides=lattice.sides, labels=None)
+    both_ways = lattice.splits(Fraction(0), only=itemsets.table)
+    splits = runner.query("mine/holding_splits", splits=both_ways, sides=lattice.sides, criterion=None)
+    sides = runner.store(named_sides(data, lattice.sides))
     cells = runner.query("mine/cells", splits=splits, sides=sides, turned=True, negative=False)
-    return runner.query("mine/explain", cells=cells, sides=sides)
+    return runner.query("mine/scd", cells=cells, sides=sides)
 
 
 class Samples:
     """A few tids for any cell of any split."""
 
     def __init__(self, data: Encoded, itemsets: Itemsets) -> None:
-        rows = data.runner.rows("mine/samples", data=data, itemsets=itemsets.table, how_many=SAMPLES)
+        tables = {"baskets": data.baskets, "rows": data.rows, "items": data.items, "itemsets": itemsets.table}
+        rows = data.runner.rows("mine/samples", how_many=SAMPLES, **tables)
         self._baskets = [(set(names or ()), tid) for names, tid in rows]
 
     def of(self, x: Sequence[str], y: Sequence[str]) -> dict[str, list[str]]:

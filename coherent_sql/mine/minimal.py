@@ -14,5 +14,5 @@ def minimal(data: Encoded, found: Found, criterion: Criterion, max_size: int | N
     found = Found(found.sides, runner.store(found.splits))
     shorter = found if complete else rules_in(closure(data, as_lists(data, found), max_size), criterion)
     within = runner.table("mine/within", sides=found.sides, parts=shorter.sides)
-    splits = runner.table("mine/minimal", found=found, shorter=shorter, within=within, criterion=criterion)
-    return Found(found.sides, splits)
+    tables = {"splits": found.splits, "sides": found.sides, "shorter": shorter.splits, "within": within}
+    return Found(found.sides, runner.table("mine/minimal", criterion=criterion, **tables))

@@ -11,7 +11,8 @@ def near_misses(data: Encoded, min_count: int, how_many: int, containing: Itemse
     (pairs,) = Growth(data, item_roots(data, Floor(min_count)), 2, "later").levels()
     nearest = data.runner.table(
         "mine/nearest",
-        data=data,
+        items=data.items,
+        grouped=data.grouped,
         pairs=pairs.nodes,
         how_many=how_many,
         containing=containing,

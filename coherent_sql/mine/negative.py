@@ -41,6 +41,7 @@ def negative(
 
 def _absences(data: Encoded, floor: Floor, itemsets: Table, size: int) -> Roots:
     runner = data.runner
-    table = runner.table("counting/roots", itemsets=runner.query("mine/absent", itemsets=itemsets), floor=floor)
-    covers = runner.table("mine/absent_covers", data=data, roots=table, covers=covers_of(data, table, size))
+    absent = runner.query("mine/absent_roots", itemsets=itemsets)
+    table = runner.table("counting/roots", itemsets=absent, floor=floor)
+    covers = runner.table("mine/absent_covers", baskets=data.baskets, roots=table, covers=covers_of(data, table, size))
     return Roots(table, covers, size, floor, absent=True)

@@ -1,7 +1,7 @@
 """Rules between two rare pairs, of which sparse data has too many to grow each as a root.
 
-Such a rule rests on two baskets or more, and both its pairs are in those. So each pair is filed under every two
-of its few baskets, and only pairs that are filed together are compared.
+Such a rule rests on two baskets or more, and both its pairs are in those. So an inverted index lists each pair
+under every two of its few baskets, and only pairs that stand together there are compared.
 """
 
 from coherent_sql.counting import limits
@@ -11,8 +11,8 @@ from coherent_sql.counting.roots import Floor, Roots
 from coherent_sql.engine.runner import Table
 from coherent_sql.mine.found import Criterion
 
-RARE = 8  # baskets; a pair in n of them is filed n (n - 1) / 2 times
-BLOCKS_PER_MEETING = 8  # a pair's rarer item fills about one block in this many
+RARE = 8  # baskets; a pair in n of them is listed n (n - 1) / 2 times
+BLOCKS_PER_COOCCURRENCE = 8  # a pair's rarer item fills about one block in this many
 
 
 def worthwhile(data: Encoded, pairs: Table, min_count: int) -> bool:
@@ -21,7 +21,7 @@ def worthwhile(data: Encoded, pairs: Table, min_count: int) -> bool:
         return False
     if not data.runner.live or data.tuning.strategy == "joins":
         return True
-    return (pairs.size or 0) * data.n_blocks > BLOCKS_PER_MEETING * data.stats.n_pairs
+    return (pairs.size or 0) * (data.n_blocks or 0) > BLOCKS_PER_COOCCURRENCE * data.stats.n_pairs
 
 
 def split_off(data: Encoded, floor: Floor, pairs: Table, containing: Itemsets | None) -> tuple[Table, Roots]:
@@ -29,14 +29,15 @@ def split_off(data: Encoded, floor: Floor, pairs: Table, containing: Itemsets | 
     runner = data.runner
     with runner.scope() as keep:
         lines = runner.store(data.lines)
-        held = runner.sliced("mine/rare/held", lines.size, lines=lines, pairs=pairs, n_baskets=data.baskets.size)
-        filed = runner.table("mine/rare/filed", held=held, pairs=pairs, rare=RARE)
-        if runner.live:
-            limits.check_size(data, runner.rows("mine/rare/comparisons", filed=filed)[0][0], "candidates of four items")
+        held = runner.sliced(
+            "mine/rare/pair_baskets", lines.size, lines=lines, pairs=pairs, n_baskets=data.baskets.size
+        )
+        index = runner.table("mine/rare/index", held=held, pairs=pairs, rare=RARE)
+        limits.check_self_join(data, index, "t, other", "candidates of four items")
         criterion = Criterion.coherent(floor.count)
-        rules = runner.query("mine/rare/rules", filed=filed, pairs=pairs, criterion=criterion)
+        rules = runner.query("mine/rare/rules", index=index, pairs=pairs, criterion=criterion)
         rules = keep(runner.table("mine/containing", rules=rules, containing=containing))
         common = keep(runner.table("mine/rare/common", pairs=pairs, rare=RARE))
-        rows = runner.query("mine/rare/held_by", held=held, pairs=common)
+        rows = runner.query("mine/rare/common_baskets", held=held, pairs=common)
         covers = keep(runner.sliced("counting/covers", held.size, rows=rows, n_baskets=data.baskets.size, first=0))
     return rules, Roots(common, covers, 2, floor)

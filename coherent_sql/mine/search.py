@@ -1,88 +1,40 @@
 """From a request to a table of named, measured, ordered rules. The engine and the scripts both start here."""
 
 import math
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 
+from coherent_sql.counting import limits
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.lookup import named_itemsets
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.mine import coherent
-from coherent_sql.mine.classic import Condense, classic_itemsets, classic_rules
-from coherent_sql.mine.found import Criterion, Found
+from coherent_sql.mine.classic import classic_itemsets, classic_rules
+from coherent_sql.mine.found import Found, named_sides
 from coherent_sql.mine.levelwise import LevelCounts, levelwise
 from coherent_sql.mine.minimal import minimal
 from coherent_sql.mine.near import near_misses
 from coherent_sql.mine.negative import negative
+from coherent_sql.mine.request import DEFAULT_MIN_COUNT, DEFAULT_SIZE, ItemsetSearch, Measure, RuleSearch
 from coherent_sql.mine.target import targeted
-from coherent_sql.syntax import Names
+from coherent_sql.mine.top import COUNTS, SHARES, Top, Try
 
-Measure = Literal[
-    "scd", "n_both", "support", "confidence", "lift", "leverage", "conviction", "jaccard", "phi", "p_value"
+__all__ = [
+    "DEFAULT_MIN_COUNT",
+    "DEFAULT_SIZE",
+    "SMALL_FACTORIALS",
+    "ItemsetSearch",
+    "Measure",
+    "Mined",
+    "RuleSearch",
+    "mine_itemsets",
+    "mine_rules",
 ]
 
-DEFAULT_SIZE = 3
-DEFAULT_MIN_COUNT = 2  # drops only one-basket coincidences
 # ln(n!) - (n ln n - n) for small n, where Stirling's series is not exact enough.
 SMALL_FACTORIALS = [0.0] + [math.lgamma(n + 1) - n * math.log(n) + n for n in range(1, 16)]
-
-
-@dataclass(frozen=True)
-class RuleSearch:
-    criterion: Criterion
-    max_size: int | None = None
-    levelwise: bool = False
-    target: Names = ()
-    containing: tuple[Names, ...] = ()
-    near: int | None = None
-    minimal: bool = False
-    significant: float | None = None
-    p_values: bool = False
-    sort: Measure | None = None
-    top: int | None = None
-
-    def __post_init__(self) -> None:
-        for option, value, least in [
-            ("max-size", self.max_size, 2),
-            ("near", self.near, 1),
-            ("top", self.top, 1),
-        ]:
-            if value is not None and value < least:
-                raise OptionError(f"--{option} must be {least} or more, not {value}.")
-        if self.target and self.max_size is not None and self.max_size <= len(self.target):
-            raise OptionError("--max-size counts the target too, so it must be larger than the target.")
-        if self.significant is not None and not 0 < self.significant < 1:
-            raise OptionError(f"--significant takes a level between 0 and 1, such as 0.05, not {self.significant}.")
-        if self.sort is not None and self.sort not in get_args(Measure):
-            raise OptionError(f"--sort takes one of {', '.join(get_args(Measure))}, not {self.sort!r}.")
-        others = self.target or self.criterion.kind == "negative"
-        if self.levelwise and others:
-            raise OptionError("--search levelwise cannot take --target or --negative: each is its own search.")
-        if self.near and (others or self.levelwise or self.minimal):
-            raise OptionError("--near lists pairs, so it takes no --target, --negative, --minimal or --search.")
-
-    @property
-    def size_limit(self) -> int | None:
-        if self.near:
-            return 2
-        unbounded = self.levelwise or self.target or self.criterion.kind == "classic"
-        return self.max_size or (None if unbounded else DEFAULT_SIZE)
-
-
-@dataclass(frozen=True)
-class ItemsetSearch:
-    floor: Floor
-    max_size: int | None = None
-    containing: tuple[Names, ...] = ()
-    condense: Condense | None = None
-    top: int | None = None
-
-    def __post_init__(self) -> None:
-        for option, value in [("max-size", self.max_size), ("top", self.top)]:
-            if value is not None and value < 1:
-                raise OptionError(f"--{option} must be 1 or more, not {value}.")
 
 
 @dataclass(frozen=True)
@@ -92,35 +44,93 @@ class Mined:
 
 
 def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -> Mined:
+    data, criterion = data.covering(search.narrowing), search.criterion
+
+    def run(within: Try) -> Table:
+        raised = replace(criterion, floor=within.floor, confidence=max(criterion.confidence, within.confidence))
+        return _all_rules(data, replace(search, criterion=raised, max_size=within.max_size), labels).query
+
+    with _advising(criterion.floor, search.size_limit, least_size=2):
+        if search.top and _can_prune(data, search):
+            top = Top(data, search.top, search.order, criterion.floor, search.size_limit, run)
+            return Mined(top.best(short_first=criterion.kind == "classic" and not search.target))
+        if not data.runner.live and criterion.unbounded and not search.max_size:
+            raise OptionError("A script cannot look for its own threshold. Give --min-support or --max-size.")
+        return _all_rules(data, search, labels)
+
+
+def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = None) -> Table:
+    data = data.covering(search.narrowing)
+    containing = named_itemsets(data, search.containing) if search.containing else None
+
+    def run(floor: Floor, max_size: int | None) -> Table:
+        sides = named_sides(data, classic_itemsets(data, floor, max_size, containing, search.condense), labels)
+        return data.runner.query("mine/itemsets", sides=sides, grouped=data.grouped, top=search.top, labels=labels)
+
+    with _advising(search.floor, search.max_size, least_size=1):
+        # Which itemsets are maximal depends on the floor, so that cannot be raised for them.
+        if search.top and data.runner.live and search.condense != "maximal":
+            top = Top(data, search.top, "count", search.floor, search.max_size, lambda t: run(t.floor, t.max_size))
+            return top.best(short_first=not search.condense)
+        return run(search.floor, search.max_size)
+
+
+def _advising(floor: Floor, max_size: int | None, least_size: int) -> AbstractContextManager[None]:
+    size = [] if max_size == least_size else ["lower --max-size" if max_size else "give --max-size"]
+    return limits.advising(*size, "raise --min-support" if floor.share else "raise --min-count")
+
+
+def _can_prune(data: Encoded, search: RuleSearch) -> bool:
+    """Whether a higher floor only drops rules that the order puts last."""
+    kind = search.criterion.kind
+    if not data.runner.live or search.levelwise or search.near:
+        return False
+    if kind == "negative":  # its floor is on other cells
+        return search.order == "scd"
+    # Only a classic floor can be a share, as groups of different sizes need.
+    return search.order in COUNTS or (search.order in SHARES and (kind == "classic" or not data.grouped))
+
+
+def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None) -> Mined:
     runner = data.runner
     found, levels = _find(data, search)
     if search.minimal:
-        complete = not (search.levelwise or search.target or search.containing)
+        complete = not (search.levelwise or search.target or search.required)
         found = minimal(data, found, search.criterion, search.size_limit, complete=complete)
-    sides = runner.table("mine/name_sides", data=data, sides=found.sides, labels=labels)
+    splits = found.splits
+    if search.given:
+        splits = runner.query(
+            "mine/given", splits=splits, sides=found.sides, given=named_itemsets(data, [search.given])
+        )
+    sides = runner.store(named_sides(data, found.sides, labels))
     turned, negated = search.criterion.symmetric and not search.target, search.criterion.kind == "negative"
-    cells = runner.query("mine/cells", splits=found.splits, sides=sides, turned=turned, negative=negated)
+    cells = runner.query("mine/cells", splits=splits, sides=sides, turned=turned, negative=negated)
     p_values = None
     if search.p_values or search.significant or search.sort == "p_value":
         cells = runner.store(cells)
         p_values = runner.table("mine/fisher", cells=cells, small_factorials=SMALL_FACTORIALS)
     query = runner.query(
-        "mine/rules", data=data, cells=cells, sides=sides, search=search, p_values=p_values, labels=labels
+        "mine/rules",
+        cells=cells,
+        sides=sides,
+        names=data.names,
+        p_values=p_values,
+        grouped=data.grouped,
+        labels=labels,
+        order=search.order,
+        top=search.top,
+        near=search.near,
+        negative=negated,
+        significant=search.significant and float(search.significant),
+        fixed=len(search.target),
     )
     return Mined(query, levels)
-
-
-def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = None) -> Table:
-    containing = named_itemsets(data, search.containing) if search.containing else None
-    found = classic_itemsets(data, search.floor, search.max_size, containing, search.condense)
-    sides = data.runner.query("mine/name_sides", data=data, sides=found, labels=labels)
-    return data.runner.query("mine/itemsets", data=data, sides=sides, top=search.top, labels=labels)
 
 
 def _find(data: Encoded, search: RuleSearch) -> tuple[Found, list[LevelCounts]]:
     criterion, min_count, max_size = search.criterion, search.criterion.floor.count, search.size_limit
     target = named_itemsets(data, [search.target]) if search.target else None
-    containing = named_itemsets(data, search.containing) if search.containing else None
+    containing = named_itemsets(data, search.required) if search.required else None
     if search.levelwise:
         return levelwise(data, min_count, max_size, containing)
     if search.near:

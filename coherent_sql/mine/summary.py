@@ -1,7 +1,7 @@
 """What a result is complete for, in words."""
 
 from coherent_sql.counting.roots import Floor
-from coherent_sql.mine.search import ItemsetSearch, RuleSearch
+from coherent_sql.mine.request import ItemsetSearch, RuleSearch
 from coherent_sql.syntax import Names, show_itemset
 
 
@@ -13,7 +13,11 @@ def rules_scope(search: RuleSearch) -> str:
     kind = {"coherent": "coherent rule", "negative": "rule X <=> not Y", "classic": "rule"}[criterion.kind]
     what = f"{kind} {_size(search.size_limit)} {rests}"
     if criterion.kind == "classic":
-        what += f" with a confidence of {float(criterion.confidence):g} or more"
+        least = {"confidence": criterion.confidence, "lift": criterion.lift}
+        asked = " and ".join(f"a {name} of {float(value):g} or more" for name, value in least.items() if value)
+        what += asked and f" with {asked}"
+    if search.given:
+        what += f", with {show_itemset(search.given)} in the antecedent"
     if search.target:
         what += f", with the consequent {show_itemset(search.target)}"
     what += _containing(search.containing)
@@ -24,7 +28,7 @@ def rules_scope(search: RuleSearch) -> str:
     start = (
         "Not complete: as far as the paper's level-wise search reaches, each" if search.levelwise else "Complete: every"
     )
-    return f"{start} {what}.{_top(search.top)}"
+    return f"{start} {what}.{_top(search.top, search.sort)}"
 
 
 def itemsets_scope(search: ItemsetSearch) -> str:
@@ -45,8 +49,8 @@ def _containing(itemsets: tuple[Names, ...]) -> str:
     return f", containing {' or '.join(map(show_itemset, itemsets))}" if itemsets else ""
 
 
-def _top(top: int | None) -> str:
-    return f" Only the best {top:,} are kept." if top else ""
+def _top(top: int | None, sort: str | None = None) -> str:
+    return f" Only the best {top:,}{f' by {sort}' if sort else ''} are kept." if top else ""
 
 
 def counted(n: int, noun: str) -> str:

@@ -1,2 +1,3 @@
--- In: nodes(item), data.items. Out: the rows of items that some node adds.
-SELECT * FROM {{ data.items }} WHERE i IN (SELECT item FROM {{ nodes }})
+-- The items that some node adds to its root.
+-- In: items, nodes(item). Out: the columns of items.
+SELECT * FROM {{ items }} WHERE i IN (SELECT item FROM {{ nodes }})

@@ -1,8 +1,8 @@
 -- The baskets of each candidate: those of its base that also hold each of its extra items.
--- In: candidates(id, ...), base_covers, data.covers. Out: id, block, bits.
+-- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count; base and extras, which are
+-- expressions on the candidates. Out: id, block, bits.
 {# One dense key lets DuckDB index an array instead of hashing, and stops it from pairing whole blocks. #}
-{% set n_blocks = data.n_blocks if data.runner.live else 2147483648 %}
-{% macro slot(block, item) %}{{ sql.cast(item, "bigint") }} * {{ n_blocks }} + {{ block }}{% endmacro %}
+{% macro slot(block, item) %}{{ sql.cast(item, "bigint") }} * {{ n_blocks or 2147483648 }} + {{ block }}{% endmacro %}
 {% set bits %}b.bits{% for extra in extras %} & e{{ loop.index }}.bits{% endfor %}{% endset %}
 {% if not to_count %}
 {# Inside the join, the test for empty words would undo that. #}
@@ -17,7 +17,7 @@ FROM (
 JOIN {{ base_covers }} AS b ON b.id = c.base
 {% for extra in extras %}
 JOIN (
-    SELECT {{ slot("block", "id") }} AS slot, bits FROM {{ data.covers }}
+    SELECT {{ slot("block", "id") }} AS slot, bits FROM {{ covers }}
     WHERE id IN (SELECT {{ extra }} FROM {{ candidates }} AS c)
 ) AS e{{ loop.index }} ON e{{ loop.index }}.slot = {{ slot("b.block", "c.i" ~ loop.index) }}
 {% endfor %}

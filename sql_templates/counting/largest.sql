@@ -1,2 +1,3 @@
--- In: itemsets(items). Out: the size of the largest.
+-- The size of the largest itemset.
+-- In: itemsets(items). Out: that size, or 1 if there is none.
 SELECT coalesce(max({{ sql.size("items") }}), 1) FROM {{ itemsets }} AS s

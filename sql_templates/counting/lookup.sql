@@ -1,5 +1,6 @@
--- In: data.items, the wanted names. Out: wanted name, i.
+-- The ids of some named items.
+-- In: names, wanted (a list of names), spelling. Out: wanted name, i.
 {% from "macros.sql" import item_key %}
 SELECT w.name, i.i
 FROM (SELECT {{ sql.unnest(wanted | literal) }} AS name) AS w
-JOIN {{ data.items }} AS i ON {{ item_key("i.name", data.spelling) }} = {{ item_key("w.name", data.spelling) }}
+JOIN {{ names }} AS i ON {{ item_key("i.name", spelling) }} = {{ item_key("w.name", spelling) }}

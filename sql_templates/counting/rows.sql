@@ -1,5 +1,15 @@
 -- The source as integers.
--- In: source(tid, item[, grp]), names, baskets. Out: t, i.
+-- In: source(tid, item[, grp]), names, baskets, grouped, narrowed (whether `names` lacks some items). Out: t, i.
+{% set spelt %}(SELECT i, grp, {{ sql.unnest("spellings") }} AS item FROM {{ names }}){% endset %}
+{% if narrowed %}
+SELECT b.t, s.i
+FROM (
+    SELECT s.tid, n.i, n.grp
+    FROM {{ source }} AS s JOIN {{ spelt }} AS n ON n.item = s.item{{ " AND n.grp = s.grp" if grouped }}
+    {{ sql.fence() }}
+) AS s
+JOIN {{ baskets }} AS b ON b.tid = s.tid{{ " AND b.grp = s.grp" if grouped }}
+{% else %}
 SELECT s.t, n.i
 FROM (
     {# Joined to the names first, the source is taken for small, and made into the hash table. #}
@@ -7,5 +17,5 @@ FROM (
     FROM {{ source }} AS s JOIN {{ baskets }} AS b ON b.tid = s.tid{{ " AND b.grp = s.grp" if grouped }}
     {{ sql.fence() }}
 ) AS s
-JOIN (SELECT i, grp, {{ sql.unnest("spellings") }} AS item FROM {{ names }}) AS n
-    ON n.item = s.item{{ " AND n.grp = s.grp" if grouped }}
+JOIN {{ spelt }} AS n ON n.item = s.item{{ " AND n.grp = s.grp" if grouped }}
+{% endif %}

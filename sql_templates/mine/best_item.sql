@@ -1,2 +1,3 @@
--- In: data.items. Out: the count of the commonest item.
-SELECT coalesce(max(n), 0) FROM {{ data.items }}
+-- The count of the commonest item.
+-- In: items. Out: that count.
+SELECT coalesce(max(n), 0) FROM {{ items }}

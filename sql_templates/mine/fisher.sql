@@ -1,7 +1,7 @@
 -- Fisher's exact test, one-sided: the chance of at least `a` baskets with both sides, given the margins.
 -- The tail is summed outward from the observed table until its terms vanish; below the mean, the other
 -- tail is summed and subtracted. Logarithms keep it in range at any size.
--- In: cells(a, b, c, d). Out: a, b, c, d, log_p.
+-- In: cells(a, b, c, d), small_factorials. Out: a, b, c, d, log_p.
 {% macro remainder(n) -%}
 {# ln(n!) less n ln n - n; those large parts are combined, and mostly cancel, in `deviance`. #}
 CASE WHEN {{ n }} < {{ small_factorials | length }} THEN {{ sql.at("small", sql.cast(n ~ " + 1", "int")) }}

@@ -1,12 +1,12 @@
 -- The result: itemsets, commonest first.
--- In: sides. Out: [group, ]items[, names], count, support.
-SELECT {{ "grp AS " ~ "group" | ident ~ ", " if data.grouped }}names AS items{{ ", labels AS names" if labels }},
+-- In: sides, grouped, labels, top. Out: [group, ]items[, names], count, support.
+SELECT {{ "grp AS " ~ "group" | ident ~ ", " if grouped }}names AS items{{ ", labels AS names" if labels }},
     n AS {{ "count" | ident }}, n / n_baskets AS support
 FROM {{ sides }} AS s
-{% if top and data.grouped %}
+{% if top and grouped %}
 QUALIFY row_number() OVER (PARTITION BY grp ORDER BY n DESC, place) <= {{ top }}
 {% endif %}
-ORDER BY {{ "grp, " if data.grouped }}n DESC, place
-{% if top and not data.grouped %}
+ORDER BY {{ "grp, " if grouped }}n DESC, place
+{% if top and not grouped %}
 LIMIT {{ top }}
 {% endif %}

@@ -1,10 +1,11 @@
 {# Every ratio, from the cells r.a, r.b, r.c and r.d. Products are taken as doubles, so none overflows. #}
+{% from "macros.sql" import scd_of_cells %}
 {% set a = sql.cast("r.a", "double") %}
 {% set b = sql.cast("r.b", "double") %}
 {% set n = "(r.a + r.b + r.c + r.d)" %}
 {% set excess = "(" ~ a ~ " * r.d - " ~ b ~ " * r.c)" %}
 {% set MEASURES = {
-    "scd": "least(r.a, r.d) - greatest(r.b, r.c)",
+    "scd": scd_of_cells("r.a", "r.b", "r.c", "r.d"),
     "support": a ~ " / " ~ n,
     "confidence": a ~ " / nullif(r.a + r.b, 0)",
     "lift": a ~ " * " ~ n ~ " / nullif((" ~ a ~ " + r.b) * (r.a + r.c), 0)",

@@ -1,9 +1,9 @@
 -- Item ids back into names. `place` ranks the sides, so that rules can be sorted on integers.
--- In: sides, data.items[, labels(item, label)]. Out: id, n, grp, n_baskets, names[, labels], place.
+-- In: sides, names[, labels(item, label)]. Out: id, n, grp, n_baskets, names[, labels], place.
 {% if labels %}
 WITH labelled AS (
     SELECT m.i, min({{ sql.exact_text("l.label") }}) AS label
-    FROM (SELECT i, {{ sql.unnest("spellings") }} AS item FROM {{ data.names }}) AS m
+    FROM (SELECT i, {{ sql.unnest("spellings") }} AS item FROM {{ names }}) AS m
     JOIN {{ labels }} AS l ON l.item = m.item
     GROUP BY m.i
 )
@@ -17,7 +17,7 @@ JOIN (
         , {{ sql.collect("coalesce(l.label, i.name)", "i.name") }} AS labels
     {% endif %}
     FROM (SELECT id, {{ sql.unnest("items") }} AS i FROM {{ sides }}) AS s
-    JOIN {{ data.items }} AS i ON i.i = s.i
+    JOIN {{ names }} AS i ON i.i = s.i
     {% if labels %}
     LEFT JOIN labelled AS l ON l.i = s.i
     {% endif %}

@@ -1,5 +1,5 @@
 -- From rules between X and the absence of Y, to the counts of X and Y themselves.
--- In: rules. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
+-- In: rules, criterion, once (whether either side could have been the root). Out: x, y, n_both, n_x, n_y, grp, n_baskets.
 {% from "macros.sql" import holds %}
 SELECT * FROM (
     SELECT x, y, n_x - n_both AS n_both, n_x, n_baskets - n_y AS n_y, grp, n_baskets FROM {{ rules }}

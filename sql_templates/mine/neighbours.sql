@@ -1,7 +1,8 @@
--- The items in or beside some chosen itemsets; `reach` is the most baskets an item shares with one.
--- In: roots and nodes (lists of tables), data.items. Out: the columns of items, and reach.
+-- The items in or beside some chosen itemsets. `reach` is the most baskets that an item shares with one.
+-- In: roots and nodes (lists of tables), items, as_sides (keep only those that can be a whole side, because most
+-- of their baskets hold the rest of the rule). Out: the columns of items, and reach.
 SELECT i.*, m.reach
-FROM {{ data.items }} AS i
+FROM {{ items }} AS i
 JOIN (
     SELECT item, max(n) AS reach
     FROM (
@@ -11,6 +12,9 @@ JOIN (
     {% for table in nodes %}
         UNION ALL SELECT item, n FROM {{ table }}
     {% endfor %}
-    ) AS met
+    ) AS near
     GROUP BY item
 ) AS m ON m.item = i.i
+{% if as_sides %}
+WHERE 2 * m.reach > i.n
+{% endif %}

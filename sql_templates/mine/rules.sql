@@ -1,10 +1,9 @@
 -- The result: rules with their names, cells and measures, best first.
--- In: cells, sides[, p_values]. Out: the columns that docs/mining.md lists.
+-- In: cells, sides, names[, p_values], grouped, labels, order (a measure), top, near, negative, significant (a level),
+-- fixed (the items of a target). Out: the columns that docs/mining.md lists.
 {% from "mine/measures.sql" import measures %}
-{% set fixed = search.target | length %}
 {% set size = "(" ~ sql.size("x.names") ~ " + " ~ sql.size("y.names") ~ ")" %}
-{% set order = search.sort or ("closeness" if search.near else "confidence" if search.criterion.kind == "classic" else "scd") %}
-SELECT {{ "x.grp AS " ~ "group" | ident ~ ", " if data.grouped }}x.names AS antecedent, y.names AS consequent,
+SELECT {{ "x.grp AS " ~ "group" | ident ~ ", " if grouped }}x.names AS antecedent, y.names AS consequent,
 {% if labels %}
     x.labels AS antecedent_names, y.labels AS consequent_names,
 {% endif %}
@@ -13,10 +12,10 @@ SELECT {{ "x.grp AS " ~ "group" | ident ~ ", " if data.grouped }}x.names AS ante
 {% if p_values %}
     , exp(p.log_p) AS p_value
 {% endif %}
-{% if search.near %}
+{% if near %}
     , least(r.a, r.d) / greatest(r.b, r.c, 1) AS closeness
 {% endif %}
-{% if search.criterion.kind == "negative" %}
+{% if negative %}
     , TRUE AS negative
 {% endif %}
 FROM {{ cells }} AS r
@@ -25,20 +24,20 @@ JOIN {{ sides }} AS y ON y.id = r.y
 {% if p_values %}
 JOIN {{ p_values }} AS p ON p.a = r.a AND p.b = r.b AND p.c = r.c AND p.d = r.d
 {% endif %}
-{% if search.significant %}
+{% if significant %}
 JOIN (
-    SELECT grp, count(*) AS n_items, count(*) OVER () AS n_groups FROM {{ data.items }} GROUP BY grp
+    SELECT grp, count(*) AS n_items, count(*) OVER () AS n_groups FROM {{ names }} GROUP BY grp
 ) AS g ON g.grp = x.grp
 -- Bonferroni by size: the shortest rules share half of alpha, the next a quarter, and so on, each share
 -- divided among all the rules of that size that the items could form.
-WHERE p.log_p <= ln({{ search.significant | literal }} / g.n_groups) - ({{ size }} - {{ fixed or 1 }}) * ln(2)
+WHERE p.log_p <= ln({{ significant | literal }} / g.n_groups) - ({{ size }} - {{ fixed or 1 }}) * ln(2)
     - {{ sql.fold(sql.series(1, size ~ " - " ~ fixed), sql.cast(0, "double"), "total", "k", "total + ln((g.n_items - " ~ fixed ~ " + 1 - k) / k)") }}
     {{- " - ln(power(2, " ~ size ~ " - 1) - 1)" if not fixed }}
 {% endif %}
-{% if search.top and data.grouped %}
-QUALIFY row_number() OVER (PARTITION BY x.grp ORDER BY {{ "p.log_p" if order == "p_value" else order ~ " DESC" }}, r.a DESC, x.place, y.place) <= {{ search.top }}
+{% if top and grouped %}
+QUALIFY row_number() OVER (PARTITION BY x.grp ORDER BY {{ "p.log_p" if order == "p_value" else order ~ " DESC" }}, r.a DESC, x.place, y.place) <= {{ top }}
 {% endif %}
-ORDER BY {{ "x.grp, " if data.grouped }}{{ "p.log_p" if order == "p_value" else order ~ " DESC" }}, r.a DESC, x.place, y.place
-{% if search.top and not data.grouped %}
-LIMIT {{ search.top }}
+ORDER BY {{ "x.grp, " if grouped }}{{ "p.log_p" if order == "p_value" else order ~ " DESC" }}, r.a DESC, x.place, y.place
+{% if top and not grouped %}
+LIMIT {{ top }}
 {% endif %}

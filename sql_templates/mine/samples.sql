@@ -1,11 +1,11 @@
 -- The first few baskets for each combination of some items, from which any cell's samples can be drawn.
--- In: itemsets(items), data. Out: the names held, tid.
+-- In: itemsets(items), baskets, rows, items, how_many. Out: the names held, tid.
 SELECT names, {{ sql.cast("tid", "text") }} FROM (
     SELECT h.names, b.tid, row_number() OVER (PARTITION BY h.names ORDER BY length({{ sql.cast("b.tid", "text") }}), b.tid) AS place
-    FROM {{ data.baskets }} AS b
+    FROM {{ baskets }} AS b
     LEFT JOIN (
         SELECT r.t, array_sort(array_distinct(array_agg(i.name))) AS names
-        FROM {{ data.rows }} AS r JOIN {{ data.items }} AS i ON i.i = r.i
+        FROM {{ rows }} AS r JOIN {{ items }} AS i ON i.i = r.i
         WHERE i.i IN (SELECT {{ sql.unnest("items") }} FROM {{ itemsets }})
         GROUP BY r.t
     ) AS h ON h.t = b.t

@@ -1,8 +1,9 @@
--- The buckets in enough of a root's baskets. A chunk whose lanes might overflow fills every bucket.
--- In: meeting, layout, tasks, occurrences(t, i = root), buckets, signatures.
+-- The buckets that are in enough of a root's baskets. counting/sketch.py explains lanes and chunks.
+-- A chunk whose lanes might overflow fills every bucket.
+-- In: roots, root_words, occurrences(t, i = root), buckets, signatures, partners, layout.
 -- Out: root, bucket, item (NULL if the bucket has several), n (an upper bound).
 {% from "macros.sql" import where_slice %}
-{% from "counting/partners.sql" import might_join %}
+{% from "counting/pairs/partners.sql" import might_join %}
 {% from "counting/sketch/contents.sql" import contents %}
 {% set sums %}
 
@@ -16,7 +17,7 @@ WITH summed AS (
         -- A root fills its own buckets, so there it takes a second item.
         SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
         FROM {{ occurrences }} AS o
-        JOIN (SELECT * FROM {{ tasks }} {{ where_slice("id", slice) }}) AS k ON k.root = o.i
+        JOIN (SELECT * FROM {{ root_words }} {{ where_slice("id", slice) }}) AS k ON k.root = o.i
         JOIN {{ signatures }} AS s ON s.slot = {{ sql.cast("o.t", "bigint") }} * k.words + k.word
     ) AS s
     GROUP BY id, chunk
@@ -25,9 +26,9 @@ WITH summed AS (
     FROM (
         SELECT k.root, k.grp, k.word, k.chunks, k.part, c.n, c.n >= k.part + {{ layout.flag }} AS overflows,
             {{ sql.numbered_unnest("c.sums", "shift", "total") }}
-        FROM summed AS c JOIN {{ tasks }} AS k ON k.id = c.id
+        FROM summed AS c JOIN {{ root_words }} AS k ON k.id = c.id
     ) AS c
-    -- Raising every lane by the flag less the part sets the flag of each that reaches the part.
+    -- Test all lanes at once: adding 512 - part to a lane sets its top bit, the flag, if it holds `part` or more.
     WHERE CASE WHEN overflows THEN TRUE
         ELSE ((total + ({{ layout.flag }} - part) * {{ layout.ones }}) & {{ layout.flag * layout.ones }}) <> 0 END
 ), filled AS (
@@ -42,6 +43,6 @@ WITH summed AS (
 )
 SELECT f.root, b.bucket, CASE WHEN b.n_items = 1 THEN b.item END AS item, f.n
 FROM filled AS f
-JOIN {{ meeting.roots.table }} AS r ON r.id = f.root
+JOIN {{ roots }} AS r ON r.id = f.root
 JOIN {{ contents(buckets, "bucket") }} AS b ON b.bucket = f.bucket AND b.grp = f.grp
-WHERE {{ might_join(meeting.partners) }}
+WHERE {{ might_join(partners) }}

@@ -1,6 +1,8 @@
--- The buckets that each basket fills once or more, and those that it may fill twice or more. The sum of
--- its bits, less their xor and halved, shows the latter, unless four in a bucket have caused a carry.
--- In: meeting, layout, lines(t, i), buckets. Out: slot (basket and word), once, twice.
+-- Each basket's signature: the buckets of which it holds an item (`once`), and may hold two or more (`twice`).
+-- Two items in a bucket add up to the next bit: 010 + 010 = 100. The xor keeps just the odd ones, so (sum - xor) / 2
+-- has a bit for each bucket with two or three. With four, bits run into each other and no longer account for all n
+-- items; `twice` then falls back to `once`, which is safe.
+-- In: lines(t, i), buckets, n_baskets[, within]. Out: slot (basket and word), once, twice.
 {% from "macros.sql" import where_baskets %}
 {% set halves = sql.shifted("total - odd", 1) %}
 SELECT slot, once,
@@ -9,10 +11,10 @@ FROM (
     SELECT {{ sql.cast("l.t", "bigint") }} * b.words + b.word AS slot,
         bit_or(b.mask) AS once, bit_xor(b.mask) AS odd, {{ sql.try_sum("b.mask") }} AS total, count(*) AS n
     FROM {{ lines }} AS l
-    {% if meeting.within %}
-    SEMI JOIN {{ meeting.within }} AS w ON w.t = l.t
+    {% if within %}
+    SEMI JOIN {{ within }} AS w ON w.t = l.t
     {% endif %}
     JOIN {{ buckets }} AS b ON b.i = l.i
-    {{ where_baskets("l.t", slice, meeting.data.baskets.size) }}
+    {{ where_baskets("l.t", slice, n_baskets) }}
     GROUP BY 1
 ) AS s

@@ -1,2 +1,3 @@
--- In: pairs, rare. Out: the rows of the pairs that are not rare.
+-- The pairs that are left to grow as roots.
+-- In: pairs, rare (the most baskets of a rare pair). Out: the columns of pairs.
 SELECT * FROM {{ pairs }} WHERE n > {{ rare }}

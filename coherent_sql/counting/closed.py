@@ -1,0 +1,121 @@
+"""Closed and maximal itemsets, without listing the frequent ones. The pruning is that of Zaki and Hsiao's CHARM.
+
+An item that keeps all of a node's baskets is a *perfect extension*. It is in every closed itemset below that node,
+so the node absorbs it instead of branching on it. What is left is the closed itemsets and a few of their subsets,
+which a last step removes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count as count_from
+from typing import Literal
+
+from coherent_sql.counting import limits
+from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.growth import Growth
+from coherent_sql.counting.itemsets import count, intersect, largest
+from coherent_sql.counting.roots import Roots
+from coherent_sql.engine.runner import Table
+
+Condense = Literal["closed", "maximal"]
+
+ITEMS_PER_STEP = 4  # of the search for supersets; empty words are dropped between steps
+
+
+def condensed(data: Encoded, roots: Sequence[Roots], condense: Condense, max_size: int | None) -> Table:
+    """(id, items, n, grp, n_baskets) for the closed or maximal ones among the roots and their supersets."""
+    runner = data.runner
+    levels = [level for some in roots for level in _Search(data, some, condense, max_size).levels()]
+    inputs = {"levels": levels, "leaves_only": condense == "maximal", "distinct": not roots[0].are_items}
+    found = runner.table("counting/closed/found", **inputs)
+    if condense == "closed":
+        inside_another = runner.query("counting/closed/not_closed", found=found)
+    else:
+        inside_another = _not_maximal(data, found, max_size)
+    return runner.table(
+        "counting/closed/kept", found=found, dropped=inside_another, items=data.items, max_size=max_size
+    )
+
+
+@dataclass(frozen=True)
+class _Search:
+    data: Encoded
+    roots: Roots
+    condense: Condense
+    max_size: int | None
+
+    def levels(self) -> list[Table]:
+        """Tables of (id, items, n, checksum, extended), where `items` includes the perfect extensions."""
+        data, runner, roots = self.data, self.data.runner, self.roots
+        first = next(Growth(data, roots, roots.size + 1, "later" if roots.are_items else "any").levels()).nodes
+        pairs = first if roots.are_items else None
+        diffsets = self._is_dense(first)
+        nodes = runner.query("counting/closed/roots", roots=roots.table)
+        children = runner.query("counting/closed/first_children", nodes=first, roots_are_items=roots.are_items)
+        words = roots.covers
+        found: list[Table] = []
+        for size in count_from(roots.size + 1):  # of the children, without what they absorb
+            found.append(self._absorbed(nodes, words, children, diffsets=diffsets and bool(found)))
+            nodes = runner.table("counting/closed/branches", parents=found[-1], children=children)
+            if nodes.empty or limits.past_depth(runner, size, self.max_size, nodes):
+                break
+            earlier, words = words, runner.store(self._words(nodes, words, diffsets, first=len(found) == 1))
+            if len(found) > 1:
+                runner.drop(earlier, children)
+            if self.max_size and size > self.max_size:  # these only show which shorter ones have a superset
+                found.append(self._absorbed(nodes, words, None, diffsets=diffsets))
+                break
+            children = self._children(nodes, words, pairs, diffsets)
+        return found
+
+    def _is_dense(self, first: Table) -> bool:
+        """Whether children mostly keep their parent's baskets. A node's bitmap is then its *diffset*: those it lost."""
+        runner = self.data.runner
+        return (
+            runner.live and runner.rows("counting/closed/share_kept", nodes=first, roots=self.roots.table)[0][0] > 0.5
+        )
+
+    def _absorbed(self, nodes: Table, words: Table, children: Table | None, *, diffsets: bool) -> Table:
+        # Under a size limit, a node that another covers may lead to the only superset that the search reaches.
+        inputs = {"nodes": nodes, "children": children, "diffsets": diffsets, "drop_covered": not self.max_size}
+        return self.data.runner.table("counting/closed/absorb", words=self.condense == "closed" and words, **inputs)
+
+    def _children(self, nodes: Table, words: Table, pairs: Table | None, diffsets: bool) -> Table:
+        data, runner = self.data, self.data.runner
+        limits.check_self_join(data, nodes, "parent", "candidates at its next level")
+        candidates = runner.table("counting/closed/sibling_join", nodes=nodes, pairs=pairs)
+        counts = count(data, self._words(candidates, words, diffsets, to_count=True))
+        children = runner.table("counting/closed/counted", candidates=candidates, counts=counts, diffsets=diffsets)
+        runner.drop(candidates)
+        return children
+
+    def _words(
+        self, nodes: Table, above: Table, diffsets: bool, *, first: bool = False, to_count: bool = False
+    ) -> Table:
+        """The nodes' bitmaps, from those of the level above."""
+        if not diffsets:
+            return intersect(self.data, nodes, above, "parent", ["item"], to_count=to_count)
+        if first:
+            inputs = {"nodes": nodes, "root_covers": above, "covers": self.data.covers}
+            return self.data.runner.query("counting/closed/first_diffsets", **inputs)
+        # P+a+b loses those baskets of P+a that P+b lost.
+        return intersect(self.data, nodes, above, "sibling", ["parent_item"], to_count=to_count)
+
+
+def _not_maximal(data: Encoded, found: Table, max_size: int | None) -> Table:
+    """Take the itemsets themselves as baskets. One that is in two of those has a superset."""
+    runner, sql = data.runner, data.runner.sql
+    rows = runner.query("counting/closed/as_rows", found=found)
+    covers = runner.table("counting/covers", rows=rows, slice=(0, 1), n_baskets=None, first=0)
+    longest = min(largest(data, found, max_size), max_size or 2**31)
+    limits.past_depth(runner, longest + 1, max_size, runner.query("counting/closed/longer", found=found, size=longest))
+    inputs = {"candidates": found, "covers": covers, "n_blocks": found.size and found.size // sql.word_bits + 1}
+    words, base = covers, sql.at("items", 1)
+    for start in range(2, max(2, longest) + 1, ITEMS_PER_STEP):
+        places = range(start, start + ITEMS_PER_STEP)
+        extras = [f"coalesce({sql.at('items', place)}, {sql.at('items', 1)})" for place in places]
+        words = runner.table(
+            "counting/intersect", base_covers=words, base=base, extras=extras, to_count=False, **inputs
+        )
+        base = "id"
+    return runner.query("counting/closed/not_maximal", counts=count(data, words))

@@ -1,0 +1,115 @@
+"""What can be asked of a search, checked before any data is read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from numbers import Real
+from typing import Literal, get_args
+
+from coherent_sql.counting.closed import Condense
+from coherent_sql.counting.encode import Narrowing
+from coherent_sql.counting.narrowing import Companions, Frequent
+from coherent_sql.counting.roots import Floor
+from coherent_sql.errors import OptionError
+from coherent_sql.mine.found import Criterion
+from coherent_sql.syntax import Names
+
+Measure = Literal[
+    "scd", "n_both", "support", "confidence", "lift", "leverage", "conviction", "jaccard", "phi", "p_value",
+    "value", "item_value",
+]  # fmt: skip
+
+DEFAULT_SIZE = 3
+DEFAULT_MIN_COUNT = 2  # drops only one-basket coincidences
+
+Rename = Callable[[Names], Names]
+
+
+@dataclass(frozen=True)
+class RuleSearch:
+    criterion: Criterion
+    max_size: int | None = None
+    levelwise: bool = False
+    target: Names = ()
+    containing: tuple[Names, ...] = ()
+    given: Names = ()
+    near: int | None = None
+    minimal: bool = False
+    significant: float | None = None
+    p_values: bool = False
+    sort: Measure | None = None
+    top: int | None = None
+    value: str | None = None  # a column to total in each rule's baskets, once the rules are found
+
+    def __post_init__(self) -> None:
+        if self.target and self.max_size is not None and self.max_size <= len(self.target):
+            raise OptionError("--max-size counts the target too, so it must be larger than the target.")
+        if self.significant is not None and not (isinstance(self.significant, Real) and 0 < self.significant < 1):
+            raise OptionError(f"--significant takes a level between 0 and 1, such as 0.05, not {self.significant!r}.")
+        if self.sort is not None and self.sort not in get_args(Measure):
+            raise OptionError(f"--sort takes one of {', '.join(get_args(Measure))}, not {self.sort!r}.")
+        if self.sort in ("value", "item_value") and not self.value:
+            raise OptionError(f"--sort {self.sort} needs --value COLUMN.")
+        if shared := set(self.given) & set(self.target):
+            raise OptionError(f"{min(shared)!r} cannot be on both sides: take it out of --given or --target.")
+        others = self.target or self.criterion.kind == "negative"
+        if self.levelwise and others:
+            raise OptionError("--search levelwise cannot take --target or --negative: each is its own search.")
+        if self.near and (others or self.levelwise or self.minimal):
+            raise OptionError("--near lists pairs, so it takes no --target, --negative, --minimal or --search.")
+
+    @property
+    def size_limit(self) -> int | None:
+        if self.near:
+            return 2
+        unbounded = self.levelwise or self.target or self.criterion.kind == "classic"
+        return self.max_size or (None if unbounded else DEFAULT_SIZE)
+
+    @property
+    def order(self) -> str:
+        return self.sort or ("closeness" if self.near else "confidence" if self.criterion.kind == "classic" else "scd")
+
+    @property
+    def required(self) -> tuple[Names, ...]:
+        """Every rule contains one of these itemsets, if there are any."""
+        if not self.given:
+            return self.containing
+        return tuple(tuple(dict.fromkeys(names + self.given)) for names in self.containing or [()])
+
+    @property
+    def narrowing(self) -> Narrowing | None:
+        """The items that the search can involve."""
+        kind, floor = self.criterion.kind, self.criterion.floor
+        if self.levelwise:  # it reports on all pairs of items
+            return None
+        if kind != "negative" and self.target:
+            return Companions((self.target,), replace(floor, majority=kind == "coherent"))
+        if kind != "negative" and self.required:
+            small = kind == "coherent" and not self.near and (self.size_limit or 0) <= 3
+            return Companions(self.required, floor, small_coherent_rules=small)
+        return _frequent(floor)
+
+    def renamed(self, ids: Rename) -> "RuleSearch":
+        return replace(
+            self, target=ids(self.target), containing=tuple(map(ids, self.containing)), given=ids(self.given)
+        )
+
+
+@dataclass(frozen=True)
+class ItemsetSearch:
+    floor: Floor
+    max_size: int | None = None
+    containing: tuple[Names, ...] = ()
+    condense: Condense | None = None
+    top: int | None = None
+
+    @property
+    def narrowing(self) -> Narrowing | None:
+        return Companions(self.containing, self.floor) if self.containing else _frequent(self.floor)
+
+    def renamed(self, ids: Rename) -> "ItemsetSearch":
+        return replace(self, containing=tuple(map(ids, self.containing)))
+
+
+def _frequent(floor: Floor) -> Narrowing | None:
+    """Leaving out only the items of a single row would save nothing."""
+    return Frequent(floor) if floor.share or floor.count > DEFAULT_MIN_COUNT else None

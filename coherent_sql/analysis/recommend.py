@@ -6,9 +6,12 @@ from coherent_sql.counting import limits
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 
-# A vote is cosine x confidence^2. Cosine alone overrates rare partners, and confidence alone best sellers.
-# Ten imagined baskets without the partner damp the confidence of an item that has been seen only a few times.
-WEIGHT = "cosine * power(n_both / (n_item + 10), 2)"
+# Cosine alone overrates rare partners, and confidence alone best sellers, so a vote is a product of the two. The
+# confidence is a wary one: half of the baskets that chance would give are taken off, and ten misses are added.
+# The constants were chosen on held-out baskets; benchmarks/hit_rate.py measures them.
+WEIGHT = "power(cosine, 1.5) * power((n_both - n_item * n_partner / n_baskets / 2) / (n_item + 10), 2)"
+# Added to the votes. It is too little to outweigh a good rule, but enough for a best seller to beat a poor one.
+POPULARITY = "0.4 * power(n / n_baskets, 3.5)"
 PARTNERS = 100  # that an item votes for; the rest have too little weight to matter
 
 
@@ -27,7 +30,7 @@ def recommend(
     # Best sellers fill a basket's list, but they are nobody's partners.
     n_best_sellers = top + longest if baskets else 0
     best = runner.table(
-        "analysis/best_candidates", top=top, n_best_sellers=n_best_sellers, by_cosine=by_cosine, **tables
+        "analysis/best_candidates", top=top, n_best_sellers=n_best_sellers, popularity="0" if by_cosine else POPULARITY, **tables
     )
     return runner.query("analysis/recommendations", best=best, labels=labels, numbered=len(baskets or ()) > 1, **tables)
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from coherent_sql.analysis.families import families
+from coherent_sql.analysis.value import mine_with_values
 from coherent_sql.api import listings
 from coherent_sql.api.result import Result, frame_with, positive
 from coherent_sql.api.rows import Family, Itemset, Rule, T, typed
@@ -50,7 +51,7 @@ class Rules(MinedResult[Rule]):
     key, noun, marker, row_type = "rules", "rule", "antecedent", Rule
 
     def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: RuleSearch) -> None:
-        mined = mine_rules(data, search, space.loaded.labels)
+        mined = mine_with_values(data, search, space.loaded)
         super().__init__(space, data, reading, space.runner.store(mined.query))
         self._search = search
         self.kind, self.sort = search.criterion.kind, search.sort

@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 
 from coherent_sql import syntax
+from coherent_sql.analysis.amounts import Amounts
 from coherent_sql.analysis.score import ALPHA, Comparison, SavedRule, score
-from coherent_sql.analysis.value import NOT_NEGATIVE, line_amounts, with_values
+from coherent_sql.analysis.value import NOT_NEGATIVE, with_values
 from coherent_sql.api import listings
 from coherent_sql.api.labels import Labels
 from coherent_sql.api.result import Result
@@ -36,7 +37,7 @@ class Scores(Result[ScoredRule]):
             raise OptionError(NOT_NEGATIVE)
         query = score(data, saved, columns | ({"antecedent_names"} if labels.known else set()), comparison)
         if valued:
-            query = with_values(data, query, line_amounts(data, space.loaded.lines))
+            query = with_values(data, query, Amounts(data, space.loaded.lines))
         super().__init__(space, reading, data.stats.n_baskets, space.runner.store(query))
         self._free_the_rest()
         self._labels, self._grouped, self._n_rules = labels, data.grouped, len(saved)

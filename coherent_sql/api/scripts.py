@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Unpack
 
+from coherent_sql.analysis.value import mine_with_values
 from coherent_sql.api.options import Engine, TableOptions, settings
 from coherent_sql.api.searches import Searches, several_itemsets
 from coherent_sql.api.terms import Terms
@@ -89,8 +90,8 @@ class Script(Searches[str, str]):
         self._check_size_limit(search.size_limit)
 
         def steps(runner: ScriptRunner) -> Table:
-            loaded = self._read(runner, by)
-            return mine_rules(self._encode(runner, loaded), search, loaded.labels).query
+            loaded = self._read(runner, by, search.value)
+            return mine_with_values(self._encode(runner, loaded), search, loaded).query
 
         default = "classic_rules" if search.criterion.kind == "classic" else "coherent_rules"
         return self._write(default, rules_scope(search), steps)
@@ -145,8 +146,9 @@ class Script(Searches[str, str]):
     def _table(self) -> Table:
         return Table(qualified(self._dialect, self._table_name))
 
-    def _read(self, runner: ScriptRunner, by: str | None = None) -> Loaded:
-        return read_in_place(runner, self._table, None, replace(self._settings.read, by=by))
+    def _read(self, runner: ScriptRunner, by: str | None = None, value: str | None = None) -> Loaded:
+        options = replace(self._settings.read, by=by, carry=(value,) if value else ())
+        return read_in_place(runner, self._table, None, options)
 
     def _encode(self, runner: ScriptRunner, loaded: Loaded) -> Encoded:
         return encode(runner, loaded.lines, self._settings.spelling, self._settings.tuning, grouped=loaded.grouped)

@@ -6,6 +6,8 @@ COMMANDS = {
     "info": "data.info",
     "mine": "mining.mine",
     "explain": "data.explain",
+    "score": "analysing.score",
+    "recommend": "analysing.recommend",
     "hide": "hiding.hide",
     "verify": "hiding.verify",
     "classic itemsets": "mining.classic_itemsets",

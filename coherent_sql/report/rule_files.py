@@ -5,7 +5,6 @@ import glob
 import json
 import math
 import os
-import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,7 @@ from typing import Any
 import duckdb
 
 from coherent_sql.errors import InputError
-from coherent_sql.syntax import FORMULA, itemset
+from coherent_sql.syntax import itemset, unescaped
 
 Record = dict[str, Any]
 
@@ -51,16 +50,17 @@ def _from_csv(path: Path) -> list[Record]:
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = csv.DictReader(file, restval="")
         _check_sides(rows.fieldnames or [])
-        return [{name: _value(name, text.strip()) for name, text in row.items() if name} for row in rows]
+        return [{name: _value(name, text) for name, text in row.items() if name} for row in rows]
 
 
 def _value(column: str, text: str) -> Any:
+    if column == "group":
+        return unescaped(text)
+    text = text.strip()
     if column in LISTS and text.startswith("["):
         return json.loads(text)
     if column in LISTS:
         return list(itemset(text))
-    if column == "group":
-        return text[1:] if re.match(f"'{FORMULA}", text) else text
     if text.lower() in WORDS:
         return WORDS[text.lower()]
     try:

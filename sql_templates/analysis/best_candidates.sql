@@ -1,6 +1,5 @@
--- The best items that each basket lacks. An item's score is the sum of its votes, plus support^3 / 10: too little
--- to outweigh a good rule, but enough for a best seller to beat a poor one.
--- In: asked(basket, i), votes, items, top, n_best_sellers (candidates without a vote), by_cosine.
+-- The best items that each basket lacks. An item's score is the sum of its votes, plus a little for its popularity.
+-- In: asked(basket, i), votes, items, top, n_best_sellers (candidates without a vote), popularity (an expression).
 -- Out: basket, partner, score, rank.
 WITH candidates AS (
     SELECT s.basket, v.partner, v.weight FROM {{ asked }} AS s JOIN {{ votes }} AS v ON v.item = s.i
@@ -11,7 +10,7 @@ WITH candidates AS (
     CROSS JOIN (SELECT i FROM {{ items }} AS i ORDER BY n DESC, name LIMIT {{ n_best_sellers }}) AS b
     {% endif %}
 ), scored AS (
-    SELECT c.basket, c.partner, i.n, i.name, c.weight{{ " + power(i.n / i.n_baskets, 3) / 10" if not by_cosine }} AS score
+    SELECT c.basket, c.partner, i.n, i.name, c.weight + {{ popularity }} AS score
     FROM (SELECT basket, partner, sum(weight) AS weight FROM candidates GROUP BY basket, partner) AS c
     JOIN {{ items }} AS i ON i.i = c.partner
     WHERE NOT EXISTS (SELECT 1 FROM {{ asked }} AS s WHERE s.basket = c.basket AND s.i = c.partner)

@@ -5,8 +5,7 @@
 {% set group = "r." ~ "group" | ident %}
 {% set order = ("coalesce(v." ~ sort ~ ", 0) DESC, " if sort else "") ~ "r.place" %}
 SELECT r.* EXCEPT (place),
-    {{ sql.cast("coalesce(v.value, 0)", "double") }} AS value,
-    {{ sql.cast("coalesce(v.item_value, 0)", "double") }} AS item_value
+    coalesce(v.value, 0) AS value, coalesce(v.item_value, 0) AS item_value
 FROM {{ rules }} AS r
 JOIN {{ named }} AS s ON s.names = {{ together("r.antecedent", "r.consequent") }}{{ " AND s.grp = " ~ group if grouped }}
 LEFT JOIN {{ values }} AS v ON v.named = s.id

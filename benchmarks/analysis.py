@@ -45,7 +45,11 @@ def jobs(database, search, threads):
     classic = ["classic", "rules", database, *(f"--{key.replace('_', '-')}={value}" for key, value in search.items())]
     script, query = sql_script(), sql_script(as_query=True)
     return {
-        f"{len(mined):,} classic rules": (lambda: baskets.classic_rules(**search), classic, script.classic_rules(**search)),
+        f"{len(mined):,} classic rules": (
+            lambda: baskets.classic_rules(**search),
+            classic,
+            script.classic_rules(**search),
+        ),
         "--as-query": (None, None, f"CREATE OR REPLACE TABLE result AS {query.classic_rules(**search)}"),
         "--families": (lambda: baskets.classic_rules(**search).families(), [*classic, "--families"], None),
         "--value": (

@@ -16,7 +16,7 @@ from coherent_sql.errors import (
 )
 
 if TYPE_CHECKING:
-    from coherent_sql.api.baskets import Baskets, open_baskets
+    from coherent_sql.api.baskets import Baskets, PreparedBaskets, open_baskets
     from coherent_sql.api.inspect import Explanation, Info
     from coherent_sql.api.plan import Plan
     from coherent_sql.api.recommendations import Recommendations
@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that a command loads only what it runs.
 _HOMES = {
-    "api.baskets": ["Baskets", "open_baskets"],
+    "api.baskets": ["Baskets", "PreparedBaskets", "open_baskets"],
     "api.inspect": ["Explanation", "Info"],
     "api.plan": ["Plan"],
     "api.recommendations": ["Recommendations"],
@@ -46,8 +46,8 @@ _HOMES = {
 __all__ = [
     "Audit", "Baskets", "CannotHideError", "CoherentSqlError", "EngineError", "Explanation", "Families", "Family",
     "Info", "InputError", "Itemset", "Itemsets", "LimitError", "OptionError", "OutputError", "Plan", "Policy",
-    "Recommendation", "Recommendations", "Rule", "Rules", "ScoredRule", "Scores", "Script", "UnknownItemError",
-    "Verdict", "open_baskets", "read_rules", "sql_script",
+    "PreparedBaskets", "Recommendation", "Recommendations", "Rule", "Rules", "ScoredRule", "Scores", "Script",
+    "UnknownItemError", "Verdict", "open_baskets", "read_rules", "sql_script",
 ]  # fmt: skip
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())

@@ -5,9 +5,8 @@ from dataclasses import replace
 from coherent_sql.analysis.amounts import Amounts
 from coherent_sql.analysis.itemsets import NamedItemsets
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.itemsets import covers_of
 from coherent_sql.engine.runner import Table
-from coherent_sql.errors import InputError, OptionError
+from coherent_sql.errors import OptionError
 from coherent_sql.load.options import Loaded
 from coherent_sql.mine.search import Mined, RuleSearch, mine_rules
 
@@ -40,6 +39,8 @@ def with_values(
     runner = data.runner
     ranked = runner.table("analysis/ranked_rules", rules=runner.store(rules))
     named = runner.table("analysis/rule_itemsets", rules=ranked, grouped=data.grouped, sides=False)
-    values = [amounts.of(of, size) for size, of in NamedItemsets.of(data, named, in_own_group=True).by_size(2, max_size)]
+    values = [
+        amounts.of(of, size) for size, of in NamedItemsets.of(data, named, in_own_group=True).by_size(2, max_size)
+    ]
     order = {"grouped": data.grouped, "sort": sort, "top": top}
     return runner.query("analysis/valued_rules", rules=ranked, named=named, values=runner.union(values), **order)

@@ -5,9 +5,9 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from coherent_sql import syntax
-from coherent_sql.api.result import positive
 from coherent_sql.api.workspace import Workspace
 from coherent_sql.errors import OptionError
+from coherent_sql.mine.found import whole_number
 from coherent_sql.syntax import ItemsetLike
 
 # Mining does not pay for importing these: the methods below import their parts when called.
@@ -38,6 +38,8 @@ class Analysing(ABC):
 
         if by is None and (changed or baseline is not None):
             raise OptionError("--baseline and --changed compare groups, so they need --by.")
+        if not isinstance(by, str | None) or not isinstance(value, str | None):
+            raise OptionError("--by and --value each take one column or expression, as text.")
         records = given_records(rules)
         with self._open(keep=True, by=by, carry=(value,) if value else ()) as space:
             return Scores(space, records, Comparison(None if baseline is None else str(baseline), changed), bool(value))
@@ -48,7 +50,7 @@ class Analysing(ABC):
 
         if not baskets:
             raise OptionError("Give a basket to recommend for. For every item's partners, call partners().")
-        asked, top = [syntax.itemset(basket) for basket in baskets], positive(top, "--top")
+        asked, top = [syntax.itemset(basket) for basket in baskets], whole_number(top, "--top")
         with self._open(keep=True) as space:
             return Recommendations(space, asked, top, by_cosine)
 
@@ -56,7 +58,7 @@ class Analysing(ABC):
         """The `top` partners of every item: `recommend --all`."""
         from coherent_sql.api.recommendations import Recommendations
 
-        top = positive(top, "--top")
+        top = whole_number(top, "--top")
         with self._open(keep=True) as space:
             return Recommendations(space, None, top, by_cosine)
 

@@ -217,12 +217,6 @@ def frame_with(collection: type, export: Export) -> "pandas.DataFrame":
     return frame
 
 
-def positive(number: SupportsIndex, option: str) -> int:
-    if not isinstance(number, SupportsIndex) or operator.index(number) < 1:
-        raise OptionError(f"{option} must be a whole number of 1 or more, not {number!r}.")
-    return operator.index(number)
-
-
 def check_result_path(path: PathLike, table: str | None, force: bool, sources: list[Path]) -> Path:
     database = Path(path).suffix.lower() == ".duckdb"
     if table and not database:

@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 from coherent_sql.analysis.families import families
 from coherent_sql.analysis.value import mine_with_values
 from coherent_sql.api import listings
-from coherent_sql.api.result import Result, frame_with, positive
+from coherent_sql.api.result import Result, frame_with
 from coherent_sql.api.rows import Family, Itemset, Rule, T, typed
 from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import LimitError, OptionError
-from coherent_sql.mine.found import Criterion
+from coherent_sql.mine.found import Criterion, whole_number
 from coherent_sql.mine.levelwise import LevelCounts
 from coherent_sql.mine.nothing import best_item_count, best_rule
 from coherent_sql.mine.search import ItemsetSearch, RuleSearch, mine_itemsets, mine_rules
@@ -103,7 +103,16 @@ class Rules(MinedResult[Rule]):
             )
         count, confidence = best_rule(self._unexplained, search.criterion.floor, search.max_size)
         best = "" if confidence is None else f", and the best confidence at this support is {confidence:.4g}"
-        return f"No rule passes. Among all rules, the best count is {count:,} of {self.baskets:,} baskets{best}."
+        filters = {
+            "--min-lift": search.criterion.lift,
+            "--given": search.given,
+            "--target": search.target,
+            "--with": search.containing,
+        }
+        used = " and ".join(option for option, value in filters.items() if value)
+        return f"No rule passes. Among all rules, the best count is {count:,} of {self.baskets:,} baskets{best}." + (
+            used and f" That is without {used}."
+        )
 
     def write_report(self, path: PathLike, *, force: bool = False) -> None:
         """One offline HTML page."""
@@ -139,7 +148,7 @@ class Families(Result[Family]):
     key, noun, marker, row_type, default_table = "families", "family", "n_rules", Family, "rule_families"
 
     def __init__(self, rules: Rules, top: int | None) -> None:
-        space, top = rules._space, None if top is None else positive(top, "--top")
+        space, top = rules._space, None if top is None else whole_number(top, "--top")
         labelled = space.loaded.labels is not None
         table = families(space.runner, rules._table, grouped=rules._data.grouped, labelled=labelled, top=top)
         super().__init__(space, rules.reading, rules.baskets, table)

@@ -46,8 +46,9 @@ def classic_rules(
     """Find rules X => Y that meet a support and a confidence, or with --top alone the best by leverage."""
     baskets = reading.open(source)
     output.check(baskets, output.report)
-    # --top counts families, unless no minimum count bounds the rules: then it must count those.
-    bounded = thresholds.min_count is not None or thresholds.min_support is not None
+    # --top counts families, unless it stands in for a threshold: then it must count the rules.
+    given = thresholds.given().keys()
+    bounded = given & {"min_count", "min_support"} and given & {"min_confidence", "min_lift"}
     options = rules.given("top") if output.families and bounded else rules.given()
     with baskets.classic_rules(**thresholds.given(), **options) as found:
         output.deliver_rules(found, rules.top)

@@ -12,7 +12,7 @@ WITH candidates AS (
 ), scored AS (
     SELECT c.basket, c.partner, i.n, i.name, c.weight + {{ popularity }} AS score
     FROM (SELECT basket, partner, sum(weight) AS weight FROM candidates GROUP BY basket, partner) AS c
-    JOIN {{ items }} AS i ON i.i = c.partner
+    JOIN (SELECT *, n AS n_partner FROM {{ items }}) AS i ON i.i = c.partner
     WHERE NOT EXISTS (SELECT 1 FROM {{ asked }} AS s WHERE s.basket = c.basket AND s.i = c.partner)
 )
 -- A sum's last digits depend on the order of adding, so they do not get to break ties.

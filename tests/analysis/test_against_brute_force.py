@@ -49,7 +49,9 @@ def check_families(opened, seed, **engine):
         for copy in range(30 - k - (seed * k) % (1 + chain))
         for item in (k, k + 1)
     ] + oracle.receipts(seed)
-    rules = opened(lines, **engine).classic_rules(**CLASSIC | {"min_confidence": 0.3}, sort="n_both", by=[None, "shop"][seed % 2])
+    rules = opened(lines, **engine).classic_rules(
+        **CLASSIC | {"min_confidence": 0.3}, sort="n_both", by=[None, "shop"][seed % 2]
+    )
     listed = list(rules)
     groups = dict.fromkeys(rule.group for rule in listed)
     expected = [family for group in groups for family in oracle.families(r for r in listed if r.group == group)]
@@ -131,6 +133,7 @@ def test_scoring_rules_on_their_own_data_gives_them_back(options, engine):
     rules = open_baskets(source).mine(**options).to_relation()
     scores = open_baskets(source, **engine).score(open_baskets(source).mine(**options)).to_relation()
     assert scores.columns == rules.columns
-    assert len(expected := rules.fetchall()) > 0
+    expected = rules.fetchall()
+    assert expected
     for row, wanted in zip(scores.fetchall(), expected, strict=True):
         assert list(row) == [pytest.approx(value) if isinstance(value, float) else value for value in wanted]

@@ -44,7 +44,9 @@ def test_the_best_by_value_are_chosen_among_all_rules_also_in_a_script():
     connection.execute("CREATE TABLE transactions (tid INT, item TEXT, shop TEXT, cents INT)")
     connection.executemany("INSERT INTO transactions VALUES (?, ?, ?, ?)", oracle.receipts(2))
     search = {"min_count": 3, "min_confidence": 0.3, "max_size": 3, "value": "cents", "by": "shop"}
-    every, best = (open_baskets(connection).classic_rules(**search, **more) for more in ({}, {"sort": "value", "top": 3}))
+    every, best = (
+        open_baskets(connection).classic_rules(**search, **more) for more in ({}, {"sort": "value", "top": 3})
+    )
     for shop in ("2", "10"):
         values = sorted((rule.value for rule in every if rule.group == shop), reverse=True)
         assert [rule.value for rule in best if rule.group == shop] == values[:3]

@@ -18,7 +18,7 @@ from coherent_sql.policy import Policy
 from coherent_sql.syntax import Names
 
 MOST_LISTED = 100_000  # more are counted, but would only swell a report
-MOST_SPLITS = 30_000_000  # of the frequent itemsets; comparing their rules takes about 2 GB
+MOST_SPLITS = 25_000_000  # of the frequent itemsets; comparing their rules takes about 3 GB
 SHARE_OF_LIMIT = 25  # an audit is a side job, so it gives up on a search this many times sooner than `mine` does
 HIGHEST_COUNT = 9  # raised this far, a min count sheds the rules of a few long, alike baskets and little else
 FIRST_SIZE_LIMIT = 5
@@ -166,17 +166,17 @@ def _classic_damage(before: Encoded, after: Encoded, policy: Policy) -> dict[str
 
     result = {"itemsets": compare("frequent itemsets", scope.max_size, lambda _, itemsets: itemsets)}
     if policy.min_confidence is not None:
-        size = size_for_rules(old, MOST_SPLITS) or scope.max_size
+        size = size_for_rules(old) or scope.max_size
         result["rules"] = compare("rules", size, lambda found, only: rules_in(found, policy.criterion(), only).splits)
     return result
 
 
-def size_for_rules(frequent: Lattice, most_splits: int) -> int | None:
-    """The largest size up to which the itemsets have no more than so many splits; None if all of them do."""
+def size_for_rules(frequent: Lattice) -> int | None:
+    """The largest size up to which the itemsets have few enough splits to list; None if they all do."""
     total = 0
     for size, n_itemsets in frequent.data.runner.rows("audit/itemset_sizes", sides=frequent.sides):
         total += n_itemsets * (2**size - 2)
-        if total > min(most_splits, allowance(frequent.data)):
+        if total > min(MOST_SPLITS, allowance(frequent.data)):
             return max(2, int(size) - 1)
     return None
 

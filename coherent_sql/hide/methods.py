@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.errors import CannotHideError
+from coherent_sql.hide import conflicts
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.loop import keep_tables
 from coherent_sql.hide.request import request_for
@@ -20,12 +20,11 @@ def plan_changes(data: Encoded, policy: Policy, seed: Any, frozen: Any = None) -
         seed, frozen = frozen, None
     method = import_module(f"coherent_sql.hide.{EDITS[policy.aim.name]}.{policy.method}")
     with data.runner.scope() as keep:
-        changes: Changes = method.hide(data, request_for(data, policy, seed, frozen))
+        request = request_for(data, policy, seed, frozen)
+        changes: Changes = method.hide(data, request)
         keep_tables(changes, keep)
     edits = (changes.added.size or 0) + (changes.removed.size or 0)
-    for unit, used, budget in [("rows", changes.n_new, policy.max_rows), ("edits", edits, policy.max_edits)]:
+    for used, budget in [(changes.n_new, policy.max_rows), (edits, policy.max_edits)]:
         if budget is not None and used > budget:
-            raise CannotHideError(
-                f"--method {policy.method} needs {used:,} {unit}, but --max-{unit} is {budget:,}. Raise it."
-            )
+            raise conflicts.over_budget(request, changes.least_size, used)
     return changes

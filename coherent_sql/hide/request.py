@@ -12,14 +12,13 @@ from coherent_sql.counting.lookup import item_ids
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
+from coherent_sql.hide import tuning
 from coherent_sql.mine.found import Criterion
 from coherent_sql.policy import Policy
 from coherent_sql.syntax import Split
 
 Items = tuple[int, ...]  # ascending
 Sides = tuple[Items, Items]
-
-RANDOM_MARGIN = (0.02, 0.10)
 
 
 @dataclass(frozen=True)
@@ -36,17 +35,27 @@ class Request:
     random: random.Random  # the only source of chance, so that a seed repeats a run
     frozen: Table | None = None  # (t): baskets that went out in an earlier release; they count, but may not change
 
+    @property
+    def secrets(self) -> list[frozenset[int]]:
+        """The items of each secret itemset and rule."""
+        return [*map(frozenset, self.itemsets), *(frozenset(x + y) for x, y in self.rules)]
+
     def margin(self, base: int) -> int:
         """How many baskets past the boundary to go. Call it once for each rule: it may draw."""
         share: Fraction | float | None = self.policy.margin
         if share is None:
             if self.policy.fewest_rows or self.policy.method == "paper":
                 return 0
-            return max(1, round(self.random.uniform(*RANDOM_MARGIN) * base))
+            return max(1, round(self.random.uniform(*tuning.RANDOM_MARGIN) * base))
         return math.ceil(share * base)
 
     def show(self, items: Iterable[int]) -> str:
-        return syntax.show_itemset(self.names[item] for item in items)
+        return syntax.show_itemset(sorted(self.names.get(item, "...") for item in items))
+
+    def show_rule(self, x: Items, y: Items) -> str:
+        """An itemset has no `y`."""
+        sides = [self.show(side) for side in (x, y) if side]
+        return f" {self.policy.aim.arrow} ".join(sorted(sides) if self.policy.aim.symmetric else sides)
 
 
 def request_for(data: Encoded, policy: Policy, seed: int, frozen: Table | None = None) -> Request:

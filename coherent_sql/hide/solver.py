@@ -2,17 +2,42 @@
 
 import math
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from itertools import accumulate
+from typing import NamedTuple
 
 Terms = Mapping[int, float]  # variable -> coefficient
 
+Amounts = Sequence[Sequence[int]]  # each amount is a sum of variables, and never negative
+
 POLL_SECONDS = 0.1
+TOLERANCE = 1e-4  # a bound this close to a whole number is that number
 
 
-@dataclass(frozen=True)
-class Solution:
+class Inequality(NamedTuple):
+    """A weighted sum of amounts is `least` or more. Weights stay within 1, or tolerances would decide."""
+
+    weights: Mapping[int, int | Fraction]  # by the amount's place
+    least: int | Fraction
+
+    def counted_from(self, start: Sequence[int]) -> "Inequality":
+        return self._replace(least=self.least - sum(weight * start[k] for k, weight in self.weights.items()))
+
+    def negated(self) -> "Inequality":
+        step = Fraction(1, math.lcm(*(weight.denominator for weight in self.weights.values())))
+        return Inequality({k: -weight for k, weight in self.weights.items()}, step - self.least)
+
+    def terms(self, amounts: Amounts) -> dict[int, float]:
+        return {variable: float(weight) for k, weight in self.weights.items() for variable in amounts[k]}
+
+
+def whole_bound(bound: float) -> int:
+    return math.ceil(bound - TOLERANCE)
+
+
+class Solution(NamedTuple):
     values: list[float] | None  # None when no solution was found
     bound: float  # no solution costs less; infinite when there is provably none
 
@@ -29,8 +54,35 @@ class Program:
     def require(self, terms: Terms, *, least: float = -math.inf, most: float = math.inf) -> None:
         self._rows.append((least, terms, most))
 
-    def minimise(self, cost: Terms, *, nodes: int, start: list[float] | None = None, relaxed: bool = False) -> Solution:
-        """Search at most `nodes` branches, from a known solution if given. `relaxed` allows fractions."""
+    def require_equal(self, left: Sequence[int], right: Sequence[int]) -> None:
+        self.require(dict.fromkeys(left, 1) | dict.fromkeys(right, -1), least=0, most=0)
+
+    def require_all(self, all_of: Sequence[Inequality], amounts: Amounts, most: float, unless: int | None) -> None:
+        """Every inequality holds, or the binary `unless` is 1. The amounts add up to `most` or less."""
+        for one in all_of:
+            lowest = min((most * float(weight) for weight in one.weights.values() if weight < 0), default=0)
+            if one.least > lowest:
+                excuse = {} if unless is None else {unless: float(one.least) - lowest}
+                self.require(one.terms(amounts) | excuse, least=float(one.least))
+
+    def require_any(self, one_of: Sequence[Inequality], amounts: Amounts, most: float, unless: int | None) -> None:
+        """The same for at least one, as their convex hull: the chosen one alone gets a share of the amounts."""
+        if len(one_of) == 1:
+            self.require_all(one_of, amounts, most, unless)
+            return
+        choices = [(one, self.variable(1)) for one in one_of]
+        choices += [] if unless is None else [(Inequality({}, 0), unless)]
+        self.require({choice: 1 for _, choice in choices}, least=1, most=1)
+        used = sorted({k for one in one_of for k in one.weights})
+        shares = [{k: self.variable(whole=False) for k in used} for _ in choices]
+        for k in used:
+            self.require_equal(amounts[k], [share[k] for share in shares])
+        for (one, choice), share in zip(choices, shares, strict=True):
+            self.require({share[k]: float(w) for k, w in one.weights.items()} | {choice: -float(one.least)}, least=0)
+            self.require(dict.fromkeys(share.values(), 1.0) | {choice: -most}, most=0)
+
+    def minimise(self, cost: Terms, *, nodes: int, relaxed: bool = False) -> Solution:
+        """Search at most `nodes` branches. `relaxed` allows fractions."""
         import highspy  # late: it takes longer to import than a small run takes
 
         if not self._ranges:
@@ -57,10 +109,6 @@ class Program:
         highs.setOptionValue("mip_rel_gap", 0.0)
         highs.setOptionValue("mip_max_nodes", nodes)
         highs.passModel(model)
-        if start is not None:
-            known = highspy.HighsSolution()
-            known.col_value = start
-            highs.setSolution(known)
         _run_interruptibly(highs.run)
 
         if highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible:

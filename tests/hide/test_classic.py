@@ -10,15 +10,15 @@ import pytest
 
 from coherent_sql import open_baskets
 from coherent_sql.errors import CannotHideError, OptionError
-from coherent_sql.hide.remove import groups, planner, problem, secrets
-from coherent_sql.hide.remove.claims import simplest
+from coherent_sql.hide import tuning
+from coherent_sql.hide.conditions.confidence import Confidence
 
 PAPER_TERMS = {"items": ["TSHIRT", "SHOES"], "min_support": "0.6", "min_confidence": "0.7"}
 
 
 @pytest.fixture(autouse=True)
 def _short_search(monkeypatch):
-    monkeypatch.setattr(planner, "WORK_PER_CUT", planner.WORK_PER_CUT // 10)
+    monkeypatch.setattr(tuning, "WORK_PER_REMOVAL", tuning.WORK_PER_REMOVAL // 10)
 
 
 def hide(baskets, **terms):
@@ -120,8 +120,8 @@ def test_nothing_stays_exposed(seed, method):
 @pytest.mark.parametrize("method", ["paper", "optimal"])
 @pytest.mark.parametrize("seed", [2, 5, 11])
 def test_a_problem_over_every_limit_is_hidden_in_rounds(seed, method, monkeypatch):
-    for module, limit in [(groups, "MOST_GROUPS"), (problem, "MOST_HITS"), (secrets, "MOST_ITEM_RULES")]:
-        monkeypatch.setattr(module, limit, 6)
+    for limit in ["MOST_GROUPS", "MOST_HITS", "MOST_ITEM_RULES"]:
+        monkeypatch.setattr(tuning, limit, 6)
     baskets = oracle.random_baskets(seed, most_items=5)
     terms = random_terms(baskets, random.Random(seed), ["items", "rules"])
     after, audit = hide(baskets, **terms, method=method)
@@ -230,7 +230,7 @@ def test_a_seed_repeats_on_any_number_of_threads():
         ({"keep": ["a,c", "b,c"]}, CannotHideError, "No plan can hide .* --keep a,c and --keep b,c"),
         ({"keep": ["d => a"]}, OptionError, "--keep d => a does not hold now"),
         ({"max_edits": 1}, CannotHideError, "at least 2 edits, over --max-edits 1"),
-        ({"max_edits": 1, "method": "paper"}, CannotHideError, "needs 2 edits, but --max-edits is 1"),
+        ({"max_edits": 1, "method": "paper"}, CannotHideError, "at least 2 edits, over --max-edits 1"),
         ({"protect": ["a"], "method": "paper"}, OptionError, "takes no --keep, --protect or --margin"),
     ],
 )
@@ -243,6 +243,6 @@ def test_a_simpler_confidence_decides_every_rule_alike():
     rng = random.Random(0)
     for _ in range(300):
         confidence, n = Fraction(rng.randrange(10**20), 10**20), rng.randint(1, 40)
-        simple = simplest(confidence, n)
+        simple = Fraction(*vars(Confidence.of(confidence, n)).values())
         assert simple.denominator <= n
         assert all(math.ceil(simple * left) == math.ceil(confidence * left) for left in range(n + 1))

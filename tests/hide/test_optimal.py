@@ -177,10 +177,11 @@ def test_nothing_exposed_gives_an_empty_plan():
 @pytest.mark.parametrize(
     ("options", "error", "words"),
     [
-        ({"protect": ["Milk", "Tea"]}, CannotHideError, "--protect Milk,Tea bars both"),
-        ({"keep": ["Milk,Tea"]}, CannotHideError, "--keep names Milk <=> Tea, which gives a secret away"),
-        ({"max_rows": 1}, CannotHideError, "takes 2 rows, but --max-rows is 1"),
-        ({"keep": ["Milk => Bread"]}, OptionError, "not coherent now"),
+        ({"protect": ["Milk", "Tea"]}, CannotHideError, "Cannot hide Milk,Tea: --protect covers all"),
+        ({"keep": ["Milk,Tea"]}, CannotHideError, "--keep Milk <=> Tea conflicts with hiding a secret"),
+        ({"max_rows": 1}, CannotHideError, "at least 2 rows, over --max-rows 1"),
+        ({"keep": ["Milk => Bread"]}, OptionError, "--keep Bread <=> Milk is not coherent now"),
+        ({"keep": ["Milk,Bread"]}, OptionError, "--keep Bread,Milk is not coherent now"),
     ],
 )
 def test_a_conflict_is_named(bakery, options, error, words):

@@ -51,5 +51,5 @@ def test_nothing_stays_exposed(seed):
 def test_terms_it_cannot_honour(bakery):
     with pytest.raises(OptionError, match="--protect"):
         open_baskets(bakery).hide(rules=TABLE_10, method="paper", protect=["Milk"])
-    with pytest.raises(CannotHideError, match="needs 4 rows, but --max-rows is 3"):
+    with pytest.raises(CannotHideError, match="within --max-rows 3; the best plan found has 4"):
         open_baskets(bakery).hide(rules=TABLE_10, method="paper", max_rows=3)

@@ -1,173 +1,130 @@
-"""How many rows of each pattern to insert, as an integer program.
+"""How many rows of each type to insert, as an integer program.
 
-A rule is coherent while four inequalities hold. A kept rule needs all four, and a hidden rule needs one to
-fail: a choice that costs a binary variable for each *way*.
+A rule holds while all its inequalities do. So a kept rule needs them all, and a hidden rule needs one to fail:
+a choice among *ways*, which costs a binary variable for each.
 """
 
 import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from coherent_sql.hide.insert.patterns import Block, Pattern
-from coherent_sql.hide.insert.rows import Basket, Rows, Rule
-from coherent_sql.hide.solver import Program
+from coherent_sql.hide import tuning
+from coherent_sql.hide.bitmaps import Basket, Bitmaps
+from coherent_sql.hide.conditions.condition import BOTH, NEITHER, Condition
+from coherent_sql.hide.insert.candidates import Block, RowType
+from coherent_sql.hide.solver import Inequality, Program
 
-SPARE_ROWS = 16  # shared by the patterns that have a quota, so that a small plan is never rationed
-
-Plan = list[list[Basket]]  # the rows of each block
+BlockRows = list[list[Basket]]  # the rows of each block
 Cells = list[list[int]]  # the variables whose rows fall in each cell of a rule
-
-BOTH, X_ONLY, Y_ONLY, NEITHER = range(4)
-
-
-class Way(NamedTuple):
-    """An inequality: the inserted rows in one cell outnumber those in another by `need` or more."""
-
-    more: int
-    fewer: int
-    need: int
-
-    @classmethod
-    def of(cls, rule: Rule, more: int, fewer: int, lead: int) -> "Way":
-        return cls(more, fewer, lead - rule.cells[more] + rule.cells[fewer])
-
-    def terms(self, cells: Cells) -> dict[int, int]:
-        return dict.fromkeys(cells[self.more], 1) | dict.fromkeys(cells[self.fewer], -1)
 
 
 class Result(NamedTuple):
-    plan: Plan | None  # the cheapest found
+    rows: BlockRows | None  # the cheapest found
     cost: float
-    bound: float  # on the cost of any plan
-    used: list[list[Pattern]]
+    bound: float  # on the cost of any rows
+    used: list[list[RowType]]
 
 
-class Model:
-    def __init__(
-        self, blocks: Sequence[Block], least: int, most: float, *, draft: Sequence[Rows] | None = None
-    ) -> None:
-        """Plans of `least` to `most` rows.
+class RowProgram:
+    def __init__(self, blocks: Sequence[Block], least: int, most: float, draft: Sequence[Bitmaps] = ()) -> None:
+        """For `least` to `most` rows.
 
         With a `draft` of each block's rows, a rule commits to the way that the draft comes closest to. That
         leaves no choices to search, and proves nothing.
         """
         self._program = program = Program()
         self._most = most
-        self.weight = 20 * sum(len(block.patterns) for block in blocks)  # with its choices: how slow a search is
+        self.weight = 20 * sum(len(block.types) for block in blocks)  # with its choices: how slow a search is
         self._size = program.variable(most, lower=least)
-        self._variables = [[program.variable(most) for _ in block.patterns] for block in blocks]
-        self._patterns: dict[int, Pattern] = {}
-        self._wholes: dict[int, int] = {}  # the pattern that a part of its rows belongs to
-        self._splits: dict[int, dict[int, list[int]]] = {}  # a pattern's rows with and without a free item
+        self._variables = [[program.variable(most) for _ in block.types] for block in blocks]
+        self._types: dict[int, RowType] = {}
+        self._costs: dict[int, int] = {}  # of a row, for the variables of types and of their parts
+        self._splits: dict[int, dict[int, list[int]]] = {}  # a type's rows with and without an optional item
         for place, (block, variables) in enumerate(zip(blocks, self._variables, strict=True)):
-            self._patterns.update(zip(variables, block.patterns, strict=True))
-            self._add_up(variables, [self._size])
+            self._types.update(zip(variables, block.types, strict=True))
+            self._costs.update((variable, self._types[variable].cost) for variable in variables)
+            program.require_equal(variables, [self._size])
             for rule in block.rules:
-                if rule.held:
-                    self._hold(rule, self._cells(rule, variables))
+                if rule.should_hold:
+                    program.require_all(rule.inequalities(), self._cells(rule, variables), most, None)
                 else:
                     self._hide(rule, self._cells(rule, variables), draft[place] if draft else None)
         excess = []
-        for variable, pattern in self._patterns.items():
-            if pattern.quota is not None:
+        for variable, row_type in self._types.items():
+            if row_type.quota is not None:
                 excess.append(program.variable(whole=False))
-                program.require({variable: 1, excess[-1]: -1}, most=pattern.quota)
-        program.require(dict.fromkeys(excess, 1), most=SPARE_ROWS)
+                program.require({variable: 1, excess[-1]: -1}, most=row_type.quota)
+        program.require(dict.fromkeys(excess, 1), most=tuning.SPARE_MIXED_ROWS)
 
     def smallest(self, nodes: int, *, fractions: bool = False) -> Result:
-        """With `fractions` the plan is rounded, so it may miss some aims by a little."""
-        cost = {variable: pattern.cost - 1 for variable, pattern in self._patterns.items()} | {self._size: 1}
-        solution = self._program.minimise(cost, nodes=nodes, relaxed=fractions)
-        values = solution.values
+        """With `fractions` the rows are rounded, so they may miss some conditions by a little."""
+        cost = {variable: row_type.cost - 1 for variable, row_type in self._types.items()} | {self._size: 1}
+        values, bound = self._program.minimise(cost, nodes=nodes, relaxed=fractions)
         if values is None:
-            return Result(None, math.inf, solution.bound, [])
+            return Result(None, math.inf, bound, [])
         total = round(sum(price * values[variable] for variable, price in cost.items()), 3)
-        used = [[self._patterns[v] for v in variables if values[v] > 1e-6] for variables in self._variables]
-        return Result(self._plan(values), total, solution.bound, used)
+        used = [[self._types[v] for v in variables if values[v] > 1e-6] for variables in self._variables]
+        return Result(self._rows(values), total, bound, used)
 
-    def gentlest(self, bystanders: Sequence[Sequence[Rule]], nodes: int) -> Plan | None:
-        """The plan that harms the fewest of each block's bystanders, and then has the least odd rows."""
-        harm = self._most * (1 + max(pattern.oddness for pattern in self._patterns.values()))
+    def gentlest(self, bystanders: Sequence[Sequence[Condition]], nodes: int) -> BlockRows | None:
+        """The rows that harm the fewest of each block's bystanders, and then are the least odd."""
+        harm = self._most * (1 + max(row_type.oddness for row_type in self._types.values()))
         unseen = harm * (1 + sum(map(len, bystanders)))
-        cost = {variable: p.oddness + unseen * (p.cost - 1) for variable, p in self._patterns.items()}
+        cost = {variable: t.oddness + unseen * (t.cost - 1) for variable, t in self._types.items()}
         for rules, variables in zip(bystanders, self._variables, strict=True):
             for rule in rules:
-                lost = self._program.variable(1)
-                cost[lost] = harm
-                self._hold(rule, self._cells(rule, variables), unless=lost)
-        return self._plan(self._program.minimise(cost, nodes=nodes).values)
+                cost[lost := self._program.variable(1)] = harm
+                self._program.require_all(rule.inequalities(), self._cells(rule, variables), self._most, lost)
+        values = self._program.minimise(cost, nodes=nodes).values
+        return None if values is None else self._rows(values)
 
-    def _plan(self, values: list[float] | None) -> Plan | None:
-        if values is None:
-            return None
-
+    def _rows(self, values: list[float]) -> BlockRows:
         def rows(variable: int) -> Iterator[Basket]:
             counts = {item: round(values[held]) for item, (held, _) in self._splits.get(variable, {}).items()}
             for row in range(round(values[variable])):
-                yield self._patterns[variable].items.union(item for item, n in counts.items() if row < n)
+                yield self._types[variable].items.union(item for item, n in counts.items() if row < n)
 
         return [[row for variable in variables for row in rows(variable)] for variables in self._variables]
 
-    def _hold(self, rule: Rule, cells: Cells, unless: int | None = None) -> None:
-        for way in (Way.of(rule, more, fewer, 1) for more in (BOTH, NEITHER) for fewer in (X_ONLY, Y_ONLY)):
-            if way.need > -self._most:
-                excuse = {} if unless is None else {unless: way.need + self._most}
-                self._program.require({**way.terms(cells), **excuse}, least=way.need)
+    def _hide(self, rule: Condition, cells: Cells, draft: Bitmaps | None) -> None:
+        def helpers(way: Inequality) -> list[int]:
+            return [variable for cell, weight in way.weights.items() if weight > 0 for variable in cells[cell]]
 
-    def _hide(self, rule: Rule, cells: Cells, draft: Rows | None) -> None:
-        both, _, _, neither = rule.cells
-        rivals = [BOTH, NEITHER] if neither < both + self._most else [BOTH]
-        ways = [Way.of(rule, more, fewer, rule.margin) for fewer in rivals for more in (X_ONLY, Y_ONLY)]
-        ways = [way for way in ways if way.need <= (self._most if cells[way.more] else 0)]
-        if both < rule.floor:  # it may stay too rare to count
-            ways.append(Way(len(cells), BOTH, 1 + both - rule.floor))
-            cells = [*cells, []]
+        ways = [one.negated() for one in rule.inequalities()]
+        ways = [way for way in ways if way.least <= (self._most if helpers(way) else 0)]
+        if rule.cells[NEITHER] >= rule.cells[BOTH] + self._most:  # *neither* cannot become the smaller of the two
+            ways = [way for way in ways if NEITHER not in way.weights]
         if draft and ways:
-            added = [*(a - b for a, b in zip(rule.plus(draft).cells, rule.cells, strict=True)), 0]
+            added = [after - before for after, before in zip(rule.plus(draft).cells, rule.cells, strict=True)]
 
-            def distance(way: Way) -> tuple[bool, int, int]:
-                short = way.need - added[way.more] + added[way.fewer]
+            def distance(way: Inequality) -> tuple[bool, int, float]:
+                short = way.counted_from(added).least
                 # Ways through *neither* undo each other, since the rows that help one rule pad the others.
-                risky = way.fewer == NEITHER or not cells[way.more]
-                return risky and (short > 0 or not draft.size), self._price(cells[way.more]), short
+                risky = NEITHER in way.weights or not helpers(way)
+                price = min(map(self._costs.__getitem__, helpers(way)), default=0)
+                return risky and (short > 0 or not draft.size), price, float(short)
 
             ways = [min(ways, key=distance)]
-        if len(ways) == 1:
-            self._program.require(ways[0].terms(cells), least=ways[0].need)
-        elif not any(way.need <= 0 and not cells[way.fewer] for way in ways):
-            self._choose(ways, cells)
+        if not any(way.least <= 0 and len(way.terms(cells)) == len(helpers(way)) for way in ways):  # else always met
+            self._program.require_any(ways, cells, self._most, None)
+            used = {cell for way in ways for cell in way.weights if len(ways) > 1}
+            self.weight += sum(len(cells[cell]) + 5 * len(ways) for cell in used)
 
-    def _price(self, variables: list[int]) -> int:
-        return min(self._patterns[self._wholes.get(v, v)].cost for v in variables) if variables else 0
-
-    def _choose(self, ways: list[Way], cells: Cells) -> None:
-        """The convex hull of the ways: each gets a share of every cell, and only the chosen one is not 0."""
-        program = self._program
-        used = sorted({cell for way in ways for cell in (way.more, way.fewer)})
-        chosen = [program.variable(1) for _ in ways]
-        shares = [{cell: program.variable(whole=False) for cell in used} for _ in ways]
-        program.require(dict.fromkeys(chosen, 1), least=1, most=1)
-        self.weight += sum(len(cells[cell]) + 5 * len(ways) for cell in used)
-        for cell in used:
-            self._add_up(cells[cell], [share[cell] for share in shares])
-        for way, choice, share in zip(ways, chosen, shares, strict=True):
-            program.require({share[way.more]: 1, share[way.fewer]: -1, choice: -way.need}, least=0)
-            program.require({**dict.fromkeys(share.values(), 1), choice: -self._most}, most=0)
-
-    def _cells(self, rule: Rule, variables: list[int]) -> Cells:
+    def _cells(self, rule: Condition, variables: list[int]) -> Cells:
+        """A type whose optional items decide its cell is split into a part for each cell that it can reach."""
         x, y, whole = frozenset(rule.x), frozenset(rule.y), frozenset(rule.items)
         cells: Cells = [[], [], [], []]
         for variable in variables:
-            items, free = self._patterns[variable][:2]
+            items, optional = self._types[variable][:2]
             bare = full = 2 * (not x <= items) + (not y <= items)
-            if free and (free := free & whole):
-                full = 2 * (not x <= items | free) + (not y <= items | free)
+            if optional and (optional := optional & whole):
+                full = 2 * (not x <= items | optional) + (not y <= items | optional)
             if bare == full:
                 cells[bare].append(variable)
                 continue
-            if len(free) == 1:
+            if len(optional) == 1:
                 reached, splits = [full, bare], self._splits.setdefault(variable, {})
-                parts = splits[min(free)] = splits.get(min(free)) or self._parts(variable, 2)
+                parts = splits[min(optional)] = splits.get(min(optional)) or self._parts(variable, 2)
             else:
                 reached = sorted({bare, full, bare & 2 | full & 1, full & 2 | bare & 1})
                 parts = self._parts(variable, len(reached))
@@ -177,9 +134,6 @@ class Model:
 
     def _parts(self, variable: int, count: int) -> list[int]:
         parts = [self._program.variable(self._most) for _ in range(count)]
-        self._add_up(parts, [variable])
-        self._wholes.update(dict.fromkeys(parts, variable))
+        self._program.require_equal(parts, [variable])
+        self._costs.update(dict.fromkeys(parts, self._costs[variable]))
         return parts
-
-    def _add_up(self, left: list[int], right: list[int]) -> None:
-        self._program.require(dict.fromkeys(left, 1) | dict.fromkeys(right, -1), least=0, most=0)

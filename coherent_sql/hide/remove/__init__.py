@@ -1,1 +1,1 @@
-"""Hide classic rules and itemsets by editing baskets."""
+"""Hide classic rules and itemsets by removing lines."""

@@ -1,133 +1,143 @@
-"""Hide by removals alone, with the least damage and then the fewest edits.
+"""Hide by removals, with the least damage and then the fewest edits.
 
-Damage is itemsets lost when every secret is an itemset, and otherwise rules lost plus rules made.
+Damage is itemsets lost when every secret is an itemset, and otherwise rules lost plus rules made. In a table of
+attributes, another value of the column takes the place of each one removed.
 """
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Container, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.engine.runner import Table
-from coherent_sql.hide.changes import Changes
-from coherent_sql.hide.remove import conflicts
+from coherent_sql.errors import CannotHideError
+from coherent_sql.hide import conflicts, tuning
+from coherent_sql.hide.attributes import Columns
+from coherent_sql.hide.changes import Changes, lines_table
+from coherent_sql.hide.conditions.condition import Condition
+from coherent_sql.hide.conditions.confidence import check_terms, fewest_edits, kept_conditions, secret_conditions
+from coherent_sql.hide.loop import followed_by, until_hidden
 from coherent_sql.hide.remove.border import border
-from coherent_sql.hide.remove.groups import Groups, group, holders, in_rounds
-from coherent_sql.hide.remove.secrets import Claim, Pattern, counted, fewest_edits, secret_patterns
+from coherent_sql.hide.remove.groups import Groups, group, holders
+from coherent_sql.hide.remove.problem import Problem, pose
+from coherent_sql.hide.remove.program import Solved, solve
 from coherent_sql.hide.request import Items, Request, Sides
-
-if TYPE_CHECKING:
-    from coherent_sql.hide.remove.planner import Solved
-    from coherent_sql.hide.remove.problem import Problem
-
-FEW_SECRETS = 60  # up to here it is cheap to try hiding a secret item by removing its partners
 
 
 class Attempt(NamedTuple):
     groups: Groups
-    problem: "Problem"
-    solved: "Solved"
+    problem: Problem
+    solved: Solved
     watched_all: bool  # no itemset or rule at risk was left out, so its damage is the true one
 
 
 def hide(data: Encoded, request: Request) -> Changes:
-    floor = request.criterion.floor.count
-    patterns = secret_patterns(data, request)
-    exposed = [pattern for pattern in patterns if pattern.holds(request)]
-    conflicts.check(request, exposed, counted(data, request.keep_itemsets, request.keep_rules))
-    margins = {
-        pattern.key: (max(1, floor - request.margin(floor)), request.margin(pattern.confident_count(request)))
-        for pattern in exposed
-    }
-    rounds = Rounds(request, margins)
-    changes = in_rounds(
-        data, lambda current: rounds.edit(current, patterns if current is data else secret_patterns(current, request))
-    )
-    return replace(changes, least_size=rounds.least_size, least_damage=rounds.least_damage)
+    remover = Remover(data, request)
+    # Removals alone must end. A new value can bring a secret back, so with attributes the rounds are bounded.
+    most_rounds = tuning.MOST_VALUE_ROUNDS if remover.columns.of else None
+    changes = until_hidden(data, remover.recount, remover.mend, most_rounds=most_rounds, give_up=remover.no_plan)
+    return replace(changes, least_size=remover.least_size, least_damage=remover.least_damage)
 
 
-@dataclass
-class Rounds:
+class Remover:
     """One round is enough unless the secrets tell too many baskets apart to be taken all at once."""
 
-    request: Request
-    margins: dict[Sides, tuple[int, int]]  # the `floor` and `margin` of each secret that held at first
-    spent: int = 0
-    least_size: int = 0
-    least_damage: int = 0
-    impossible: bool = False  # proven: no plan hides the secrets and spares all that is kept
+    def __init__(self, data: Encoded, request: Request) -> None:
+        self.data, self.request, self.columns = data, request, Columns(data)
+        self.margins: dict[Sides, tuple[int, int]] = {}  # the `floor` and `margin` of each secret that held at first
+        self.kept: list[Condition] = []
+        self.spent = self.least_size = self.least_damage = 0
 
-    def edit(self, data: Encoded, patterns: Sequence[Pattern]) -> Table | None:
-        request, floor = self.request, self.request.criterion.floor.count
-        secrets = [Claim(pattern, False, *self.margins.get(pattern.key, (floor,))) for pattern in patterns]
-        secrets.sort(key=lambda claim: -claim.gap(request))
-        kept = [Claim(pattern, True, floor) for pattern in counted(data, request.keep_itemsets, request.keep_rules)]
-        if lost := [claim.pattern for claim in kept if claim.gap(request) <= 0]:
-            raise conflicts.unkept(request, lost, proven=False)
-        if not secrets or secrets[0].gap(request) <= 0:
-            return None
-        if not self.spent:
-            self.least_size = fewest_edits(secrets, request)
-        if request.policy.max_edits is not None and self.least_size > request.policy.max_edits:
-            raise conflicts.overspent(request, self.least_size)
+    def recount(self, current: Encoded) -> list[Condition]:
+        """Nothing if all is hidden. Otherwise every secret, since hiding one can expose another."""
+        request, secrets = self.request, secret_conditions(current, self.request)
+        if current is self.data:
+            check_terms(current, request, exposed := [rule for rule in secrets if rule.gap()])
+            for rule in exposed:
+                floor = max(1, rule.floor - request.margin(rule.floor))
+                self.margins[rule.x, rule.y] = floor, request.margin(rule.n_both + 1 - rule.lead)
+        self.kept = kept_conditions(current, request)
+        if lost := [rule for rule in self.kept if rule.gap()]:
+            raise self.no_plan(lost)
+        for place, rule in enumerate(secrets):
+            floor, margin = self.margins.get((rule.x, rule.y), (rule.floor, 0))
+            secrets[place] = rule._replace(floor=floor, margin=margin)
+        secrets.sort(key=lambda rule: -rule.gap())
+        return secrets if secrets and secrets[0].gap() else []
 
-        best = self._attempt(data, secrets, kept, widely=False)
-        stuck = not best.solved.score.allowed
-        improvable = best.solved.score.damage or best.solved.score.edits > self.least_size
-        if (request.items and improvable and len(secrets) <= FEW_SECRETS) or (
-            stuck and (request.items or request.keep_rules)
-        ):
-            other = self._attempt(data, secrets, kept, widely=True)
-            if (stuck or other.watched_all) and other.solved.score <= best.solved.score:
-                best = other
+    def mend(self, current: Encoded, secrets: Sequence[Condition], changes: Changes) -> Changes:
+        request, budget = self.request, self.request.policy.max_edits
+        if current is self.data:
+            self.least_size = fewest_edits(secrets)
+        if budget is not None and self.least_size > budget:
+            raise conflicts.over_budget(request, self.least_size)
+        best = self._attempt(current, secrets, widely=False)
         score = best.solved.score
-        if self.impossible:
-            raise conflicts.unkept(request, [claim.pattern for claim in kept], proven=True)
+        worth_trying = (
+            request.items and (score.damage or score.edits > self.least_size) and len(secrets) <= tuning.FEW_SECRETS
+        )
+        if worth_trying or (not score.allowed and (request.items or request.keep_rules or self.columns.of)):
+            other = self._attempt(current, secrets, widely=True)
+            if (other.watched_all or not score.allowed) and other.solved.score <= score:
+                best = other
+        groups, problem, (solution, score, _, _), _ = best
         if score.unkept:
-            slack = best.problem.kept.slack(best.problem.counts_after(best.solved.plan))
-            lost = [claim.pattern for claim, spare in zip(kept, slack, strict=True) if spare < 0]
-            raise conflicts.unkept(request, lost, proven=False)
+            slack = problem.kept.slack(problem.counts_after(solution))
+            raise self.no_plan([rule for rule, spare in zip(self.kept, slack, strict=True) if spare < 0])
         if score.overspent:
-            raise conflicts.overspent(request, self.least_size)
+            raise conflicts.over_budget(request, self.least_size)
+        if not score.edits:
+            if not (request.frozen and self.margins and request.policy.margin is None):
+                raise self.no_plan(self.kept)
+            self.margins, self.least_size = {}, 0  # a margin that nobody asked for gives way to the ledger
         self.spent += score.edits
-        return best.groups.edits(best.problem.runs(best.solved.plan), request.random.getrandbits(32))
+        salt, added = request.random.getrandbits(32), lines_table(current)
+        removed = groups.lines(problem.runs(solution), salt)
+        if self.columns.table:
+            tables = {"attributes": self.columns.table, "items": self.data.items, "baskets": current.baskets}
+            lists = {"named": sorted(request.names), "protected": sorted(request.protect)}
+            added = current.runner.table("hide/remove/new_values", removed=removed, salt=salt, **tables, **lists)
+        return followed_by(self.data, changes, added, removed)
 
-    def _attempt(self, data: Encoded, secrets: list[Claim], kept: list[Claim], *, widely: bool) -> Attempt:
-        """Removing a secret item harms no other rule, so at first its partners are left alone.
+    def no_plan(self, rules: Sequence[Condition], *, proven: bool = False) -> CannotHideError:
+        terms = [f"--keep {self.request.show_rule(rule.x, rule.y)}" for rule in rules if rule.should_hold]
+        terms += ["the need for one value in each column"] * bool(self.columns.of)
+        return conflicts.no_plan(self.request, terms, proven=proven)
 
-        `widely` allows them, and allows propping up a kept rule by thinning out its left side.
-        """
-        from coherent_sql.hide.remove.planner import solve  # late: these bring NumPy
-        from coherent_sql.hide.remove.problem import Brief, pose
-
+    def _attempt(self, current: Encoded, secrets: Sequence[Condition], *, widely: bool) -> Attempt:
+        """`widely` allows every victim, and allows propping up a kept rule by thinning out its left side."""
         request, policy = self.request, self.request.policy
-        targets = _targets(secrets, kept if widely else [])
+        # The itemsets worth breaking, each with the most baskets that hiding could need it broken in.
+        targets = Counter({rule.x: rule.n_x for rule in self.kept if rule.y and widely})
+        for rule in secrets:
+            targets[rule.items] = max(targets[rule.items], rule.n_both - rule.floor + 1)
         most_removed = Counter[int]()
-        for items, baskets in targets.items():
-            free = [item for item in items if item not in request.protect]
-            chosen = [item for item in free if item in request.items and not widely]
-            most_removed.update(dict.fromkeys(chosen or free, baskets))
-        by_rules = bool(request.rules or request.items)
-        near = border(data, request, most_removed, with_rules=policy.min_confidence is not None)
-        first, second = (near.by_rules, []) if by_rules else (near.by_itemsets, near.by_rules)
+        for items, baskets in (targets := +targets).items():
+            most_removed.update(dict.fromkeys(self._victims(items, widely), baskets))
+        near = border(current, request, most_removed)
+        first, second = (near.by_rules, []) if request.rules or request.items else (near.by_itemsets, near.by_rules)
 
-        needed = [item for claim in (secrets[0], *kept) for item in claim.pattern.whole]
-        wanted = (item for claim in (*secrets, *first, *second) for item in claim.pattern.whole)
-        groups = group(data, needed, wanted, holders(data, targets))
+        needed = [item for rule in (secrets[0], *self.kept) for item in rule.items]
+        wanted = (item for rule in (*secrets, *first, *second) for item in rule.items)
+        groups = group(current, needed, wanted, request.frozen, holders(current, targets))
+        prices = {item: 2 if item in self.columns.of else 1 for item in most_removed}  # a new value is an edit too
         budget = None if policy.max_edits is None else policy.max_edits - self.spent
-        problem, tie_break = pose(groups, request, Brief(secrets, kept, first, second, targets, most_removed, budget))
+        problem, tie_break = pose(groups, request, [secrets, self.kept, first, second], targets, prices, budget)
         solved = solve(problem, request.random, tie_break)
-        if problem.complete and not self.spent and (widely or not (request.items or request.keep_rules)):
-            self.impossible, self.least_damage = solved.least_edits is None, solved.least_damage
-            self.least_size = max(self.least_size, solved.least_edits or 0)
+        every_choice = problem.complete and (widely or not (request.items or request.keep_rules))
+        if every_choice and current is self.data and not (self.columns.of or request.frozen):
+            if solved.least_edits is None:
+                raise self.no_plan(self.kept, proven=True)
+            self.least_size, self.least_damage = max(self.least_size, solved.least_edits), solved.least_damage
         return Attempt(groups, problem, solved, near.complete and len(problem.border) == len(first))
 
+    def _victims(self, items: Items, widely: bool) -> list[int]:
+        """The items that may be removed. Best is a secret item, which harms no other rule."""
+        request, columns = self.request, self.columns
 
-def _targets(secrets: list[Claim], propped: list[Claim]) -> Counter[Items]:
-    """The itemsets worth breaking, each with the most baskets that hiding could need it broken in."""
-    targets = Counter({claim.pattern.left: claim.pattern.n_left for claim in propped if claim.pattern.right})
-    for claim in secrets:
-        whole = claim.pattern.whole
-        targets[whole] = max(targets[whole], claim.pattern.n_whole - claim.floor + 1)
-    return +targets
+        def replaceable(item: int, barred: Container[int]) -> bool:
+            return item not in columns.of or any(other >= 0 and other not in barred for other in columns.others(item))
+
+        free = [item for item in items if item not in request.protect and replaceable(item, request.protect)]
+        safe = [item for item in free if replaceable(item, request.names)]
+        return free if widely else [item for item in free if item in request.items] or safe or free

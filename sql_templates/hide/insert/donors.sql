@@ -1,5 +1,5 @@
--- The lines of a random few real baskets of each wanted pattern, and of some given baskets.
--- In: holders(t, items), kinds(kind, items, most), strangers(kind, t), data.rows, salt. Out: kind, t, i, length.
+-- The lines of a random few real baskets of each wanted kind, and of some given baskets.
+-- In: holders(t, items), kinds(kind, items, most), strangers(kind, t), rows, salt. Out: kind, t, i, length.
 WITH drawn AS (
     SELECT k.kind, h.t, k.most, row_number() OVER (
         PARTITION BY k.kind ORDER BY {{ sql.scramble("concat(h.t, " ~ salt | literal ~ ")") }}, h.t
@@ -9,6 +9,6 @@ WITH drawn AS (
 ), lines AS (
     SELECT DISTINCT d.kind, d.t, r.i
     FROM (SELECT kind, t FROM drawn WHERE place <= most UNION ALL SELECT kind, t FROM {{ strangers }}) AS d
-    JOIN {{ data.rows }} AS r ON r.t = d.t
+    JOIN {{ rows }} AS r ON r.t = d.t
 )
 SELECT kind, t, i, count(*) OVER (PARTITION BY kind, t) AS length FROM lines

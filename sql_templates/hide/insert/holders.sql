@@ -1,6 +1,6 @@
 -- The sensitive items of each basket that holds any.
--- In: data.rows, items. Out: t, items.
+-- In: rows, items. Out: t, items.
 SELECT t, array_sort(array_distinct(array_agg(i))) AS items
-FROM {{ data.rows }} AS r
+FROM {{ rows }} AS r
 WHERE i IN ({{ items | join(", ") }})
 GROUP BY t

@@ -1,13 +1,13 @@
 -- Each donor (place 0) and its nearest neighbours by Jaccard (places 1 to `most`). The baskets tried are the
 -- donors of its kind and every so many of the data, as many as `work` joined lines allow.
--- In: pool(kind, t, i, length), data, work, most. Out: kind, place, items.
+-- In: pool(kind, t, i, length), rows, items, work, most. Out: kind, place, items.
 WITH stride AS (
     SELECT {{ sql.cast("1 + " ~ sql.div("sum(i.n)", work), "bigint") }} AS step
     FROM {{ pool }} AS p
-    JOIN {{ data.items }} AS i ON i.i = p.i
+    JOIN {{ items }} AS i ON i.i = p.i
 ), sampled AS (
     SELECT t, i, count(*) OVER (PARTITION BY t) AS length
-    FROM (SELECT DISTINCT t, i FROM {{ data.rows }} AS r WHERE t % (SELECT step FROM stride) = 0) AS r
+    FROM (SELECT DISTINCT t, i FROM {{ rows }} AS r WHERE t % (SELECT step FROM stride) = 0) AS r
 ), met AS (
 {% for others, also in [(pool, "b.kind = a.kind AND b.t % (SELECT step FROM stride) <> 0"), ("sampled", "TRUE")] %}
     {{ "UNION ALL" if not loop.first }}
@@ -34,6 +34,6 @@ WITH stride AS (
 )
 SELECT n.kind, n.place, array_sort(array_distinct(array_agg(r.i))) AS items
 FROM nearest AS n
-JOIN {{ data.rows }} AS r ON r.t = n.other
+JOIN {{ rows }} AS r ON r.t = n.other
 GROUP BY n.kind, n.t, n.place
 ORDER BY n.kind, n.t, n.place

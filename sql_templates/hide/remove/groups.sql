@@ -1,5 +1,3 @@
--- Baskets that are the same once cut down.
--- In: members(t, items), data.baskets. Out: items, n, first_tid.
-SELECT m.items, count(*) AS n, min(b.tid) AS first_tid
-FROM {{ members }} AS m JOIN {{ data.baskets }} AS b ON b.t = m.t
-GROUP BY m.items
+-- Baskets that are the same once cut down. `place` orders the groups by their first baskets.
+-- In: members(items, tid). Out: place, items, n.
+SELECT row_number() OVER (ORDER BY min(tid), items) AS place, items, count(*) AS n FROM {{ members }} AS m GROUP BY items

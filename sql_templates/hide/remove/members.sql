@@ -1,17 +1,15 @@
--- Each basket cut down to the given items: all baskets, or those `within`.
--- In: data, items(i), within(t) or none. Out: t, items.
-WITH cut AS (
+-- The baskets that may be edited, each cut down to the given items.
+-- In: lines, baskets, items(i), within(t) or none, frozen(t) or none. Out: t, items, tid, n_rows.
+{% set among = "AND t IN (SELECT t FROM " ~ within ~ " AS w)" if within else "" %}
+SELECT t, coalesce(cut.items, {{ sql.cast(sql.list(), "ints") }}) AS items, tid, n_rows
+FROM {{ baskets }} AS b
+LEFT JOIN (
     SELECT t, array_sort(array_agg(i)) AS items
-    FROM {{ data.lines }} AS l
-    WHERE i IN (SELECT i FROM {{ items }} AS wanted)
-{% if within %}
-        AND t IN (SELECT t FROM {{ within }} AS chosen)
-{% endif %}
+    FROM {{ lines }} AS l
+    WHERE i IN (SELECT i FROM {{ items }} AS wanted) {{ among }}
     GROUP BY t
-)
-{% if within %}
-SELECT t, items FROM cut
-{% else %}
-SELECT b.t, coalesce(cut.items, {{ sql.cast(sql.list(), "ints") }}) AS items
-FROM {{ data.baskets }} AS b LEFT JOIN cut ON cut.t = b.t
+) AS cut USING (t)
+WHERE TRUE {{ among }}
+{% if frozen %}
+    AND NOT EXISTS (SELECT 1 FROM {{ frozen }} AS f WHERE f.t = b.t)
 {% endif %}

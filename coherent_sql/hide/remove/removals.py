@@ -1,6 +1,5 @@
-"""The choices open to a plan. A cut removes a set of items from a basket of one group."""
+"""The choices of the problem. A *removal* takes a set of items, its victims, from a basket of one group."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -10,10 +9,10 @@ from operator import and_, or_
 import numpy as np
 from numpy.typing import NDArray
 
-from coherent_sql.hide.remove.claims import Floats, Ints, fixed, ints
+from coherent_sql.hide import tuning
+from coherent_sql.hide.bitmaps import Bitmaps
+from coherent_sql.hide.remove.arrays import Floats, Ints, fixed, ints
 from coherent_sql.hide.request import Items
-
-MOST_TRIES = 200_000  # of a target against a set of items, while looking for sets worth removing
 
 
 def ranges(starts: Ints, lengths: Ints) -> Ints:
@@ -27,9 +26,7 @@ def first_baskets(held: Ints, baskets: int) -> Ints:
     return ints(np.clip(baskets - np.cumsum(held) + held, 0, held))
 
 
-def bitmap(places: Ints | Sequence[int]) -> int:
-    flags = np.zeros(np.max(places, initial=0) + 1, bool)
-    flags[places] = True
+def to_bits(flags: NDArray[np.bool_]) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
@@ -40,74 +37,58 @@ def set_bits(bits: int) -> Ints:
     return ints(filled[found >> 3] * 8 + (found & 7))
 
 
-class Covers:
-    """For each item, the sets that hold it, as the bits of one integer."""
-
-    def __init__(self, sets: Iterable[Items]) -> None:
-        places: defaultdict[int, list[int]] = defaultdict(list)
-        for place, items in enumerate(sets):
-            for item in items:
-                places[item].append(place)
-        self.bits = defaultdict(int, {item: bitmap(found) for item, found in places.items()})
-
-    def all_of(self, items: Items) -> int:
-        return reduce(and_, (self.bits[item] for item in items))
-
-    def any_of(self, items: Items) -> int:
-        return reduce(or_, (self.bits[item] for item in items))
-
-
 @dataclass(frozen=True)
 class Hits:
-    """A sparse table of the itemsets that each cut takes from its basket."""
+    """A sparse table of the itemsets that each removal takes from its basket."""
 
-    itemsets: Ints  # those of the first cut, then those of the second, and so on
+    itemsets: Ints  # those of the first removal, then those of the second, and so on
     lengths: Ints
     starts: Ints
 
     @classmethod
-    def of(cls, cuts_by_itemset: Sequence[Ints], n_cuts: int) -> "Hits":
-        cuts = np.concatenate(cuts_by_itemset)
-        itemsets = np.repeat(np.arange(len(cuts_by_itemset)), list(map(len, cuts_by_itemset)))
-        return cls.packed(itemsets[np.argsort(cuts, kind="stable")], np.bincount(cuts, minlength=n_cuts))
+    def of(cls, removals_by_itemset: Sequence[Ints], n_removals: int) -> "Hits":
+        removals = np.concatenate(removals_by_itemset)
+        itemsets = np.repeat(np.arange(len(removals_by_itemset)), list(map(len, removals_by_itemset)))
+        order = np.argsort(removals.astype(np.min_scalar_type(n_removals)), kind="stable")  # narrow keys sort faster
+        return cls.packed(itemsets[order], np.bincount(removals, minlength=n_removals))
 
     @classmethod
     def packed(cls, itemsets: Ints, lengths: Ints) -> "Hits":
         return cls(itemsets, lengths, np.cumsum(lengths) - lengths)
 
-    def only(self, cuts: Ints) -> "Hits":
-        return self.packed(self.itemsets[ranges(self.starts[cuts], self.lengths[cuts])], self.lengths[cuts])
+    def only(self, removals: Ints) -> "Hits":
+        return self.packed(self.itemsets[ranges(self.starts[removals], self.lengths[removals])], self.lengths[removals])
 
     def among(self, wanted: NDArray[np.bool_]) -> Iterator[Items]:
-        """For each cut, those of its itemsets that are wanted."""
+        """For each removal, those of its itemsets that are wanted."""
         entries = np.flatnonzero(wanted[self.itemsets])
         itemsets, starts = self.itemsets[entries].tolist(), np.searchsorted(entries, self.starts).tolist()
         return (tuple(itemsets[start:stop]) for start, stop in pairwise([*starts, len(entries)]))
 
     def totals(self, values: Floats) -> Ints:
-        """For each cut, the sum of its itemsets' values, in grains."""
+        """For each removal, the sum of its itemsets' values, in grains."""
         sums, filled = np.zeros(len(self.lengths), np.int64), self.lengths > 0
         sums[filled] = np.add.reduceat(fixed(values).take(self.itemsets), self.starts[filled])
         return sums
 
-    def losses(self, cuts: Ints, baskets: Ints, size: int) -> Ints:
-        """For each itemset, the baskets that it loses when each cut is made in so many."""
-        lengths = self.lengths[cuts]
-        hit = self.itemsets[ranges(self.starts[cuts], lengths)]
+    def losses(self, removals: Ints, baskets: Ints, size: int) -> Ints:
+        """For each itemset, the baskets that it loses when each removal is made in so many."""
+        lengths = self.lengths[removals]
+        hit = self.itemsets[ranges(self.starts[removals], lengths)]
         return ints(np.bincount(hit, np.repeat(baskets, lengths), size))
 
 
-def worthwhile(
-    groups: Covers, targets: Iterable[Items], editable: Iterable[int], most: int
+def victim_sets(
+    groups: Bitmaps, targets: Iterable[Items], editable: Iterable[int], most: int
 ) -> tuple[dict[Items, int], bool]:
     """Sets of items, each with the groups where every item of it breaks a target that the others do not.
 
     Any other removal only adds edits and lowers more counts. Single items are always listed, and larger
-    sets until there are `most` cuts. Also says whether that was all of them.
+    sets until there are `most` removals. Also says whether that was all of them.
     """
     by_item: Mapping[int, list[tuple[frozenset[int], int]]] = {item: [] for item in sorted(editable)}
     for target in targets:
-        cover = groups.all_of(target)
+        cover = groups.cover(target)
         for item in by_item.keys() & target:
             by_item[item].append((frozenset(target).difference([item]), cover))
 
@@ -116,7 +97,7 @@ def worthwhile(
 
     singles = {item: cover for item in by_item if (cover := needed(item, ()))}
     found: dict[Items, int] = {(item,): cover for item, cover in singles.items()}
-    n_cuts, tries, queue = sum(cover.bit_count() for cover in found.values()), 0, list(found)
+    n_removals, tries, queue = sum(cover.bit_count() for cover in found.values()), 0, list(found)
     for smaller in queue:
         for item, single in singles.items():
             tries += 1
@@ -124,11 +105,11 @@ def worthwhile(
                 items = (*smaller, item)
                 tries += sum(len(by_item[member]) for member in items)
                 if cover := reduce(and_, (needed(member, items) for member in items), cover):
-                    n_cuts += cover.bit_count()
-                    if n_cuts > most:
+                    n_removals += cover.bit_count()
+                    if n_removals > most:
                         return found, False
                     found[items] = cover
                     queue.append(items)
-            if tries > MOST_TRIES:
+            if tries > tuning.MOST_VICTIM_TRIES:
                 return found, False
     return found, True

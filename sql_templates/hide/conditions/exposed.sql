@@ -1,3 +1,4 @@
+-- The coherent splits that give a secret away, with the smallest id on the left.
 -- In: found (coherent splits of the watched itemsets), watched, rules(x, y).
 -- Out: x, y, n_both, n_x, n_y, n_baskets.
 {% set turn = sql.at("f.x", 1) ~ " > " ~ sql.at("f.y", 1) %}

@@ -1,84 +1,76 @@
-"""What a plan must or should leave true, as arrays that are all checked at once against new counts."""
+"""Conditions as arrays that are all checked at once against new counts."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from coherent_sql.hide.remove.secrets import Claim
+from coherent_sql.hide.conditions.condition import Condition
+from coherent_sql.hide.conditions.confidence import Confidence
 from coherent_sql.hide.request import Items
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]
+
+GRAIN = 2.0**28
 
 
 def ints(values: Any) -> Ints:
     return np.asarray(values, dtype=np.int64)
 
 
-def simplest(confidence: Fraction, n_baskets: int) -> Fraction:
-    """A confidence that decides every rule of this data alike, and whose products fit in 64 bits."""
-    near = confidence.limit_denominator(n_baskets)
-    if near >= confidence:
-        return near
-    # The next fraction up among those with a small enough denominator: its Farey neighbour.
-    top, bottom = near.numerator, near.denominator
-    denominator = n_baskets - (n_baskets + pow(top, -1, bottom)) % bottom
-    return Fraction((top * denominator + 1) // bottom, denominator)
-
-
 @dataclass(frozen=True)
-class Claims:
-    """One entry for each `Claim`. `whole` and `left` are places in an array of itemset counts."""
+class ConditionArrays:
+    """`whole` and `left` are places in an array of itemset counts: of a rule's items, and of its left side."""
 
-    confidence: Fraction
+    confidence: Confidence
+    rules: NDArray[np.object_]
     whole: Ints
     left: Ints
     floor: Ints
     margin: Ints
-    sign: Ints  # 1 where the pattern should hold, -1 where it should not
+    sign: Ints  # 1 where the rule should hold, -1 where it should not
     weight: Floats
 
     @classmethod
-    def of(cls, claims: Sequence[Claim], places: Mapping[Items, int], confidence: Fraction) -> "Claims":
-        return cls(
-            confidence,
-            ints([places[claim.pattern.whole] for claim in claims]),
-            ints([places[claim.pattern.left] for claim in claims]),
-            ints([claim.floor for claim in claims]),
-            ints([claim.margin for claim in claims]),
-            ints([1 if claim.should_hold else -1 for claim in claims]),
-            np.array([claim.weight for claim in claims], dtype=np.float64),
-        )
+    def of(cls, rules: Sequence[Condition], places: Mapping[Items, int], confidence: Confidence) -> "ConditionArrays":
+        """Those of the conditions whose itemsets have a place."""
+        rules = [rule for rule in rules if rule.items in places and rule.x in places]
+        rows = [(places[r.items], places[r.x], r.floor, r.margin, 1 if r.should_hold else -1) for r in rules]
+        weights = np.array([rule.weight for rule in rules], np.float64)
+        whole, left, floor, margin, sign = ints(rows).reshape(-1, 5).T.copy()
+        return cls(confidence, np.fromiter(rules, object, len(rules)), whole, left, floor, margin, sign, weights)
+
+    @property
+    def share(self) -> float:
+        return self.confidence.top / self.confidence.bottom
 
     def __len__(self) -> int:
         return len(self.whole)
 
-    def __add__(self, other: "Claims") -> "Claims":
+    def __add__(self, other: "ConditionArrays") -> "ConditionArrays":
         joined = (np.concatenate(pair) for pair in zip(self._columns, other._columns, strict=True))
-        return Claims(self.confidence, *joined)
+        return ConditionArrays(self.confidence, *joined)
 
-    def only(self, claims: Ints) -> "Claims":
-        return Claims(self.confidence, *(column[claims] for column in self._columns))
+    def only(self, chosen: Ints) -> "ConditionArrays":
+        return ConditionArrays(self.confidence, *(column[chosen] for column in self._columns))
 
     @property
     def _columns(self) -> tuple[NDArray[Any], ...]:
-        return self.whole, self.left, self.floor, self.margin, self.sign, self.weight
+        return self.rules, self.whole, self.left, self.floor, self.margin, self.sign, self.weight
 
     def gaps(self, counts: Ints) -> tuple[Ints, Ints]:
         """How many baskets the whole must lose to fail by support, and to fail by confidence."""
-        top, bottom = self.confidence.as_integer_ratio()
-        confident = -(-counts * top // bottom)
+        confident = -(-counts * self.confidence.top // self.confidence.bottom)
         n_whole = counts[self.whole] + 1
         by_support = n_whole - self.floor
         by_confidence = n_whole + self.margin - confident[self.left]
         return by_support, np.where(self.whole == self.left, by_support, by_confidence)
 
     def slack(self, counts: Ints) -> Floats:
-        """Baskets to spare, plus a half: negative where the claim is broken."""
+        """Baskets to spare, plus a half: negative where the condition is broken."""
         return (np.minimum(*self.gaps(counts)) - 0.5) * self.sign
 
     def broken(self, counts: Ints) -> float:
@@ -94,10 +86,10 @@ class Claims:
         by_support, by_confidence = self.gaps(counts)
         distance = blur + np.abs(np.minimum(by_support, by_confidence) - 0.5)
         slope = self.sign * self.weight * (0.5 * blur) / (distance * distance)
-        return self.spread(slope, slope * (by_confidence < by_support) * float(self.confidence), len(counts))
+        return self.spread(slope, slope * (by_confidence < by_support) * self.share, len(counts))
 
     def shortfall(self, counts: Ints) -> int:
-        """By how many baskets the claims are broken, in all."""
+        """By how many baskets the conditions are broken, in all."""
         return int(np.maximum(0, 0.5 - self.slack(counts)).sum())
 
     def pressure(self, counts: Ints) -> Floats:
@@ -105,15 +97,12 @@ class Claims:
         by_support, by_confidence = self.gaps(counts)
         on_whole = np.minimum(by_support, by_confidence) <= 1
         off_left = (by_confidence <= 1) & (by_support > 1)
-        return self.spread(on_whole * 1.0, off_left * float(self.confidence), len(counts))
+        return self.spread(on_whole * 1.0, off_left * self.share, len(counts))
 
     def spread(self, on_whole: Floats, off_left: Floats, size: int) -> Floats:
-        """From values for each claim to their sum for each itemset."""
+        """From values for each condition to their sum for each itemset."""
         sums = np.bincount(self.whole, on_whole, size) - np.bincount(self.left, off_left, size)
         return sums.astype(np.float64)
-
-
-GRAIN = 2.0**28
 
 
 def fixed(values: Floats) -> Ints:

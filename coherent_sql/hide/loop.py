@@ -15,28 +15,34 @@ from coherent_sql.engine.runner import Table
 from coherent_sql.errors import CannotHideError
 from coherent_sql.hide.changes import Changes, applied, lines_table
 
+State = TypeVar("State")
 Unmet = TypeVar("Unmet")
+
+
+def as_changed(data: Encoded, changes: Changes) -> Encoded:
+    return data if changes.added.empty and changes.removed.empty and not changes.n_new else applied(data, changes)
 
 
 def until_hidden(
     data: Encoded,
-    recount: Callable[[Encoded], Sequence[Unmet]],
-    mend: Callable[[Encoded, Sequence[Unmet], Changes], Changes],
+    recount: Callable[[State], Sequence[Unmet]],
+    mend: Callable[[State, Sequence[Unmet], Changes], Changes],
     *,
+    apply: Callable[[Encoded, Changes], State],
     start: Changes | None = None,
     most_rounds: int | None = None,
     give_up: Callable[[Sequence[Unmet]], CannotHideError] | None = None,
 ) -> Changes:
     """Mend the changes, from `start` or from none, until the recount finds nothing.
 
-    `recount(current)` lists what does not yet hold in the data as changed so far. `mend(current, unmet, changes)`
-    returns all the changes to the source, with that mended. Of the work tables that the two make, only those
-    in the returned changes outlive the round. After `most_rounds` mends, `give_up(unmet)` is raised.
+    `apply` gives the data as changed so far, and `recount(current)` lists what does not yet hold in it.
+    `mend(current, unmet, changes)` returns all the changes to the source, with that mended. Only the work tables
+    in those changes outlive the round. After `most_rounds` mends, `give_up(unmet)` is raised.
     """
     changes = start or Changes(lines_table(data), lines_table(data))
     for done in count():
         with data.runner.scope() as keep:
-            unmet = recount(current := applied(data, changes) if done or start else data)
+            unmet = recount(current := apply(data, changes))
             if not unmet:
                 break
             if done == most_rounds:

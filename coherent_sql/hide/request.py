@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from coherent_sql import syntax
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.lookup import item_ids
+from coherent_sql.counting.lookup import case_twins, item_ids
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
@@ -93,7 +93,7 @@ def _refuse_case_twins(data: Encoded, policy: Policy) -> None:
     """A recipient who merges 85123A with 85123a could find the secret again."""
     if policy.match_case or data.spelling.ignore_case:
         return
-    for twins, _ in data.runner.rows("counting/case_twins", data=data, among=policy.secret_items):
+    for twins in case_twins(data, policy.secret_items):
         raise OptionError(
             f"The items {' and '.join(map(repr, twins))} differ only in case. "
             "Give --ignore-case to treat them as one, or --match-case to hide only the one you named."

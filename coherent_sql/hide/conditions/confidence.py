@@ -83,7 +83,9 @@ def fewest_edits(secrets: Iterable[Condition]) -> int:
     return total
 
 
-def conditions(data: Encoded, request: Request, rules: Iterable[tuple[Items, Items, Items, int, int]]) -> list[Condition]:
+def conditions(
+    data: Encoded, request: Request, rules: Iterable[tuple[Items, Items, Items, int, int]]
+) -> list[Condition]:
     """That each (items, x, y, n_both, n_x) should not hold. A classic rule does not depend on the count of Y."""
     n_baskets, floor = data.stats.n_baskets, request.criterion.floor.count
     test = Confidence.of(request.criterion.confidence, n_baskets)
@@ -111,7 +113,11 @@ def _item_rules(data: Encoded, request: Request) -> list[Condition]:
         return []
     found = closure(data, frequent, max_size)
     rows = runner.rows(
-        "hide/conditions/item_rules", sides=found.sides, links=found.links, secrets=secrets.table, most=tuning.MOST_ITEM_RULES
+        "hide/conditions/item_rules",
+        sides=found.sides,
+        links=found.links,
+        secrets=secrets.table,
+        most=tuning.MOST_ITEM_RULES,
     )
     rules = ((tuple(items), tuple(i for i in items if i != y), (y,), n_both, n_x) for items, y, n_both, n_x in rows)
     return conditions(data, request, rules)

@@ -65,7 +65,7 @@ class Inserter:
         small = lines < tuning.SMALL_LINES and len(self.spared) < tuning.SMALL_BYSTANDERS
         for left in reversed(range(tuning.SMALL_TRIES if small else tuning.TRIES)):
             self.last_try = not left
-            changes = until_hidden(data, self._recount, self._mend, start=self._propose())
+            changes = until_hidden(data, self._recount, self._mend, apply=applied, start=self._propose())
             with data.runner.scope() as keep:
                 mined, scope = coherent_rules(applied(data, changes), self.scope)
                 created = weakest_first(data, self._bystanders(keep(mined)), self.bystanders, tuning.MOST_BYSTANDERS)

@@ -10,7 +10,7 @@ from coherent_sql.hide.bitmaps import NOTHING, Basket
 from coherent_sql.hide.changes import Changes, insertions
 from coherent_sql.hide.conditions.coherence import to_hide, turned
 from coherent_sql.hide.conditions.condition import Condition
-from coherent_sql.hide.loop import until_hidden
+from coherent_sql.hide.loop import as_changed, until_hidden
 from coherent_sql.hide.request import Request
 
 NOTE = "The paper's method inserts identical bare rows and stops on exact ties, so a recipient can spot them."
@@ -35,7 +35,8 @@ def hide(data: Encoded, request: Request) -> Changes:
         inserted.extend(cluster(insert_items, request.secrets))
         return insertions(data, inserted)
 
-    return replace(until_hidden(data, lambda current: to_hide(current, request), algorithm_2), notes=(NOTE,))
+    changes = until_hidden(data, lambda current: to_hide(current, request), algorithm_2, apply=as_changed)
+    return replace(changes, notes=(NOTE,))
 
 
 def rule_of_each_secret(exposed: Sequence[Condition], request: Request) -> list[Condition]:

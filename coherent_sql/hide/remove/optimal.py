@@ -16,7 +16,7 @@ from coherent_sql.hide.attributes import Columns
 from coherent_sql.hide.changes import Changes, lines_table
 from coherent_sql.hide.conditions.condition import Condition
 from coherent_sql.hide.conditions.confidence import check_terms, fewest_edits, kept_conditions, secret_conditions
-from coherent_sql.hide.loop import followed_by, until_hidden
+from coherent_sql.hide.loop import as_changed, followed_by, until_hidden
 from coherent_sql.hide.remove.border import border
 from coherent_sql.hide.remove.groups import Groups, group, holders
 from coherent_sql.hide.remove.problem import Problem, pose
@@ -35,7 +35,9 @@ def hide(data: Encoded, request: Request) -> Changes:
     remover = Remover(data, request)
     # Removals alone must end. A new value can bring a secret back, so with attributes the rounds are bounded.
     most_rounds = tuning.MOST_VALUE_ROUNDS if remover.columns.of else None
-    changes = until_hidden(data, remover.recount, remover.mend, most_rounds=most_rounds, give_up=remover.no_plan)
+    changes = until_hidden(
+        data, remover.recount, remover.mend, apply=as_changed, most_rounds=most_rounds, give_up=remover.no_plan
+    )
     return replace(changes, least_size=remover.least_size, least_damage=remover.least_damage)
 
 
@@ -45,13 +47,14 @@ class Remover:
     def __init__(self, data: Encoded, request: Request) -> None:
         self.data, self.request, self.columns = data, request, Columns(data)
         self.margins: dict[Sides, tuple[int, int]] = {}  # the `floor` and `margin` of each secret that held at first
+        self.margin_dropped = False
         self.kept: list[Condition] = []
         self.spent = self.least_size = self.least_damage = 0
 
     def recount(self, current: Encoded) -> list[Condition]:
         """Nothing if all is hidden. Otherwise every secret, since hiding one can expose another."""
         request, secrets = self.request, secret_conditions(current, self.request)
-        if current is self.data:
+        if current is self.data and not self.margin_dropped:
             check_terms(current, request, exposed := [rule for rule in secrets if rule.gap()])
             for rule in exposed:
                 floor = max(1, rule.floor - request.margin(rule.floor))
@@ -89,7 +92,11 @@ class Remover:
         if not score.edits:
             if not (request.frozen and self.margins and request.policy.margin is None):
                 raise self.no_plan(self.kept)
-            self.margins, self.least_size = {}, 0  # a margin that nobody asked for gives way to the ledger
+            self.margins, self.least_size, self.margin_dropped = (
+                {},
+                0,
+                True,
+            )  # a margin that nobody asked for gives way to the ledger
         self.spent += score.edits
         salt, added = request.random.getrandbits(32), lines_table(current)
         removed = groups.lines(problem.runs(solution), salt)

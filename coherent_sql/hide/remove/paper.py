@@ -13,7 +13,7 @@ from coherent_sql.hide import conflicts, tuning
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.conditions.condition import Condition
 from coherent_sql.hide.conditions.confidence import fewest_edits, secret_conditions
-from coherent_sql.hide.loop import followed_by, until_hidden
+from coherent_sql.hide.loop import as_changed, followed_by, until_hidden
 from coherent_sql.hide.remove.groups import Groups, Run, group
 from coherent_sql.hide.request import Items, Request
 
@@ -50,7 +50,9 @@ def hide(data: Encoded, request: Request) -> Changes:
     first = exposed_in(data)
     # Only the first rules are hidden by adding, each once. Removals do the rest, so the rounds must end.
     addable = {(rule.x, rule.y) for rule in first if rule.y and not on_the_right(rule)}
-    changes = until_hidden(data, lambda current: first if current is data else exposed_in(current), edit)
+    changes = until_hidden(
+        data, lambda current: first if current is data else exposed_in(current), edit, apply=as_changed
+    )
     return replace(changes, least_size=fewest_edits(first), notes=(NOTE,))
 
 

@@ -1,14 +1,16 @@
 """Recount saved rules on other baskets, and compare their confidence between groups."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from coherent_sql.analysis.itemsets import NamedItemsets
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.itemsets import count, covers_of
-from coherent_sql.engine.runner import Table
+from coherent_sql.engine.dialect import Value
+from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import LimitError, OptionError
 from coherent_sql.mine.search import SMALL_FACTORIALS
 from coherent_sql.syntax import Names
@@ -17,6 +19,7 @@ log = logging.getLogger("coherent_sql")
 
 ALPHA = 0.05  # the chance that any change at all is wrongly called beyond chance
 CANDIDATES_PER_ROW = 10  # a row of the result takes about as much memory as this many candidates of a search
+BATCH = 10_000  # rows in one statement, whose text takes far more memory than the rows do
 MOST_LISTED = 12
 
 
@@ -24,8 +27,6 @@ class SavedRule(NamedTuple):
     antecedent: Names
     consequent: Names
     negative: bool
-    antecedent_names: Names | None
-    consequent_names: Names | None
 
 
 @dataclass(frozen=True)
@@ -36,18 +37,24 @@ class Comparison:
     changed_only: bool = False
 
 
-def score(data: Encoded, saved: Sequence[SavedRule], columns: Collection[str], comparison: Comparison) -> Table:
+def score(
+    data: Encoded,
+    saved: Collection[SavedRule],
+    labels: Callable[[Names], Names] | None,
+    columns: Collection[str],
+    comparison: Comparison,
+) -> Table:
     """A query for the rules in their order. `columns` are the optional ones that the result should have."""
     runner = data.runner
     groups = runner.table("analysis/groups", baskets=data.baskets)
     _check(data, groups, len(saved), comparison.baseline)
-    kinds = ["int", "texts", "texts", "boolean", "texts", "texts"]
-    rows = ((place, *rule) for place, rule in enumerate(saved))
-    rules = runner.values("saved_rules", dict(zip(["place", *SavedRule._fields], kinds, strict=True)), rows)
-    cells = _cells(data, rules, groups)
+    rules, named = _numbered(data.runner, saved, labels)
+    cells = _cells(data, rules, named, groups)
     return runner.query(
         "analysis/scores",
         rules=rules,
+        named=named,
+        labelled=labels is not None,
         cells=cells,
         groups=groups,
         columns=columns,
@@ -69,9 +76,34 @@ def _check(data: Encoded, groups: Table, n_rules: int, baseline: str | None) -> 
         raise OptionError(f"--baseline {baseline!r} is not one of the groups: {listed}.")
 
 
-def _cells(data: Encoded, rules: Table, groups: Table) -> Table:
+def _numbered(
+    runner: AnyRunner, saved: Collection[SavedRule], labels: Callable[[Names], Names] | None
+) -> tuple[Table, Table]:
+    """The rules as numbers, and the itemsets that the numbers stand for. Many rules share few itemsets."""
+    ids: dict[Names, int] = {}
+
+    def number(names: Names) -> int:
+        return ids.setdefault(names, len(ids))
+
+    rows = (
+        (place, number(x), number(y), number(tuple(sorted(x + y))), negative)
+        for place, (x, y, negative) in enumerate(saved)
+    )
+    columns = {"place": "int", "x": "int", "y": "int", "xy": "int", "negative": "boolean"}
+    rules = _in_batches(runner, "saved_rules", columns, rows)
+    itemsets = ((number, names, labels(names) if labels else None) for names, number in ids.items())
+    return rules, _in_batches(runner, "saved_itemsets", {"id": "int", "names": "texts", "labels": "texts"}, itemsets)
+
+
+def _in_batches(runner: AnyRunner, name: str, columns: Mapping[str, str], rows: Iterator[Sequence[Value]]) -> Table:
+    tables = [runner.values(name, columns, islice(rows, BATCH))]
+    while tables[-1].size == BATCH:
+        tables.append(runner.values(name, columns, islice(rows, BATCH)))
+    return runner.union(tables)
+
+
+def _cells(data: Encoded, rules: Table, named: Table, groups: Table) -> Table:
     runner = data.runner
-    named = runner.table("analysis/rule_itemsets", rules=rules, grouped=False, sides=True)
     ((n_named, n_unknown, example),) = runner.rows(
         "analysis/unknown_names", named=named, items=data.items, spelling=data.spelling
     )
@@ -82,7 +114,7 @@ def _cells(data: Encoded, rules: Table, groups: Table) -> Table:
         )
     itemsets = NamedItemsets.of(data, named, in_own_group=False)
     counts = [runner.store(count(data, covers_of(data, of, size, to_count=True))) for size, of in itemsets.by_size(1)]
-    tables = {"named": named, "itemsets": itemsets.encoded, "counts": runner.union(counts), "groups": groups}
+    tables = {"itemsets": itemsets.encoded, "counts": runner.union(counts), "groups": groups}
     return runner.table("analysis/saved_cells", rules=rules, **tables)
 
 

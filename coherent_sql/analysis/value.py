@@ -38,7 +38,7 @@ def with_values(
     """A query for named rules with `value` and `item_value`."""
     runner = data.runner
     ranked = runner.table("analysis/ranked_rules", rules=runner.store(rules))
-    named = runner.table("analysis/rule_itemsets", rules=ranked, grouped=data.grouped, sides=False)
+    named = runner.table("analysis/rule_itemsets", rules=ranked, grouped=data.grouped)
     values = [
         amounts.of(of, size) for size, of in NamedItemsets.of(data, named, in_own_group=True).by_size(2, max_size)
     ]

@@ -94,8 +94,9 @@ def read_rules(path: str | os.PathLike[str]) -> list[Rule]:
     """Load a rule list that was written as .csv, .json, .parquet or .duckdb."""
     from coherent_sql.report.rule_files import rule_records
 
+    records = rule_records(path, ScoredRule.__dataclass_fields__)
     try:
-        return [typed(ScoredRule if "change" in record else Rule, record) for record in rule_records(path)]
+        return [typed(ScoredRule if "change" in record else Rule, record) for record in records]
     except TypeError as error:
         raise InputError(f"{path} lacks the counts of its rules. `score` can count them.") from error
 

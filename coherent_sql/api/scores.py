@@ -35,7 +35,7 @@ class Scores(Result[ScoredRule]):
         columns = {name for name in OPTIONAL if any(record.get(name) not in (None, False) for record in records)}
         if valued and "negative" in columns:
             raise OptionError(NOT_NEGATIVE)
-        query = score(data, saved, columns | ({"antecedent_names"} if labels.known else set()), comparison)
+        query = score(data, saved, labels.plain if labels.known else None, columns, comparison)
         if valued:
             query = with_values(data, query, Amounts(data, space.loaded.lines))
         super().__init__(space, reading, data.stats.n_baskets, space.runner.store(query))
@@ -66,7 +66,7 @@ def given_records(rules: RulesLike) -> Sequence[Record]:
     if isinstance(rules, Rule) or (isinstance(rules, str) and syntax.is_rule(rules)):
         return [_record(rules)]
     if isinstance(rules, str | os.PathLike):
-        return rule_records(rules)
+        return rule_records(rules, (*LISTS, *OPTIONAL))
     if hasattr(rules, "columns"):
         return _frame_records(rules)
     if not isinstance(rules, Iterable):
@@ -102,18 +102,15 @@ def _saved_labels(records: Sequence[Record]) -> Labels:
 
 def _saved_rules(records: Sequence[Record], labels: Labels) -> list[SavedRule]:
     """Each rule once: a list that was mined with --by repeats them. Only typed rules may name items by label."""
-    cleaned, labelled = cache(syntax.itemset), bool(labels.known)
+    cleaned = cache(syntax.itemset)
 
     def side(record: Record, name: str) -> Names:
         given = record[name]
-        items = cleaned(given if isinstance(given, str) or not isinstance(given, Iterable) else tuple(given))
-        return labels.ids(items) if record.get("typed") else items
+        items = cleaned(given if isinstance(given, str) or not hasattr(given, "__iter__") else tuple(given))
+        return labels.ids(items) if "typed" in record else items
 
-    rules = dict.fromkeys((side(r, "antecedent"), side(r, "consequent"), bool(r.get("negative"))) for r in records)
+    rules = [SavedRule(side(r, "antecedent"), side(r, "consequent"), bool(r.get("negative"))) for r in records]
     for x, y, _ in rules:
         if shared := set(x).intersection(y):
             raise OptionError(f"The rule {syntax.show_rule(x, y)!r} has {min(shared)!r} on both sides.")
-    return [
-        SavedRule(x, y, negative, *((labels.plain(x), labels.plain(y)) if labelled else (None, None)))
-        for x, y, negative in rules
-    ]
+    return list(dict.fromkeys(rules))

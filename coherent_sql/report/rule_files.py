@@ -5,12 +5,14 @@ import glob
 import json
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import duckdb
 
+from coherent_sql.engine.duckdb_dialect import DuckDBDialect
 from coherent_sql.errors import InputError
 from coherent_sql.syntax import itemset, unescaped
 
@@ -27,30 +29,32 @@ def rule_file(given: str | os.PathLike[str]) -> tuple[Path, str | None]:
     return (Path(file), table) if file.lower().endswith(".duckdb") else (Path(given), None)
 
 
-def rule_records(given: str | os.PathLike[str]) -> list[Record]:
+def rule_records(given: str | os.PathLike[str], wanted: Collection[str]) -> list[Record]:
+    """A record for each rule, with at least those of the wanted columns that the file has."""
     path, table = rule_file(given)
-    readers: dict[str, Callable[[Path], list[Record]]] = {
-        ".csv": _from_csv,
-        ".json": _from_json,
-        ".parquet": _from_parquet,
-        ".duckdb": lambda path: _from_database(path, table),
+    readers: dict[str, Callable[[], list[Record]]] = {
+        ".csv": lambda: _from_csv(path, wanted),
+        ".json": lambda: _from_json(path),
+        ".parquet": lambda: _from_parquet(path, wanted),
+        ".duckdb": lambda: _from_database(path, table, wanted),
     }
     if path.suffix.lower() not in readers:
         raise InputError(f"Rules are read from a {', '.join(readers)} file, as --out writes them, not from {path}.")
     if not path.is_file():
         raise InputError(f"There is no file {path}. Write the rules with `mine --out` first.")
     try:
-        return readers[path.suffix.lower()](path)
+        return readers[path.suffix.lower()]()
     except (OSError, ValueError, KeyError, TypeError, AttributeError, csv.Error, duckdb.Error) as error:
         cause = str(error).partition("\n")[0]
         raise InputError(f"Cannot read {path} as a list of rules: {cause}") from error
 
 
-def _from_csv(path: Path) -> list[Record]:
+def _from_csv(path: Path, wanted: Collection[str]) -> list[Record]:
+    value = cache(_value)  # sides and counts repeat
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = csv.DictReader(file, restval="")
-        _check_sides(rows.fieldnames or [])
-        return [{name: _value(name, text) for name, text in row.items() if name} for row in rows]
+        columns = _columns(rows.fieldnames or [], wanted)
+        return [{name: value(name, row[name]) for name in columns} for row in rows]
 
 
 def _value(column: str, text: str) -> Any:
@@ -63,10 +67,7 @@ def _value(column: str, text: str) -> Any:
         return list(itemset(text))
     if text.lower() in WORDS:
         return WORDS[text.lower()]
-    try:
-        return int(text) if text.lstrip("-").isdigit() else float(text)
-    except ValueError:  # a column of the user's own
-        return text
+    return int(text) if text.lstrip("-").isdigit() else float(text)
 
 
 def _from_json(path: Path) -> list[Record]:
@@ -75,33 +76,33 @@ def _from_json(path: Path) -> list[Record]:
     if rules is None:
         raise ValueError('it has no "rules".')
     for rule in rules:
-        _check_sides(rule)
+        _columns(rule, SIDES)
         if rule.get("confidence") is not None and rule.get("conviction") is None:  # JSON has no infinity
             rule["conviction"] = math.inf
     return rules
 
 
-def _from_parquet(path: Path) -> list[Record]:
+def _from_parquet(path: Path, wanted: Collection[str]) -> list[Record]:
     with duckdb.connect() as connection:
-        return _records(connection.read_parquet(glob.escape(str(path)), hive_partitioning=False))
+        return _records(connection.read_parquet(glob.escape(str(path)), hive_partitioning=False), wanted)
 
 
-def _from_database(path: Path, table: str | None) -> list[Record]:
+def _from_database(path: Path, table: str | None, wanted: Collection[str]) -> list[Record]:
     with duckdb.connect(path, read_only=True, config={"autoinstall_known_extensions": False}) as connection:
         rows = connection.execute("SELECT table_name FROM duckdb_columns() WHERE column_name = 'antecedent'").fetchall()
         tables = sorted(name for (name,) in rows)
-        wanted = [name for name in tables if table is None or name.casefold() == table.casefold()]
-        if len(wanted) != 1:
+        fitting = [name for name in tables if table is None or name.casefold() == table.casefold()]
+        if len(fitting) != 1:
             raise ValueError(f"write {path.name}:TABLE. Its tables of rules are: {', '.join(tables) or 'none'}.")
-        return _records(connection.sql('FROM "{}"'.format(wanted[0].replace('"', '""'))))
+        return _records(connection.sql(f"FROM {DuckDBDialect().ident(fitting[0])}"), wanted)
 
 
-def _records(rows: duckdb.DuckDBPyRelation) -> list[Record]:
-    columns = rows.columns
-    _check_sides(columns)
-    return [dict(zip(columns, row, strict=True)) for row in rows.fetchall()]
+def _records(rows: duckdb.DuckDBPyRelation, wanted: Collection[str]) -> list[Record]:
+    columns = _columns(rows.columns, wanted)
+    return [dict(zip(columns, row, strict=True)) for row in rows.select(*(f'"{name}"' for name in columns)).fetchall()]
 
 
-def _check_sides(columns: Any) -> None:
-    if missing := [side for side in SIDES if side not in columns]:
+def _columns(present: Collection[str], wanted: Collection[str]) -> list[str]:
+    if missing := [side for side in SIDES if side not in present]:
         raise ValueError(f"it has no column {missing[0]!r}. The rules come first, and the baskets second.")
+    return [name for name in wanted if name in present]

@@ -1,10 +1,11 @@
 -- The result: the saved rules in their order, each with a row for every group.
--- In: rules(place, antecedent, consequent, negative[, *_names]), cells, groups, columns (the optional ones wanted),
---     p_values or none, changes or none, changed_only. Out: the columns of mined rules, then those of `changes`.
+-- In: rules(place, x, y, negative), named(id, names, labels), labelled, cells, groups, columns (the optional ones
+--     wanted), p_values or none, changes or none, changed_only.
+-- Out: the columns of mined rules, then those of `changes`.
 {% from "mine/measures.sql" import MEASURES %}
-SELECT {{ "r.grp AS " ~ "group" | ident ~ ", " if changes }}s.antecedent, s.consequent,
-{% if "antecedent_names" in columns %}
-    s.antecedent_names, s.consequent_names,
+SELECT {{ "r.grp AS " ~ "group" | ident ~ ", " if changes }}x.names AS antecedent, y.names AS consequent,
+{% if labelled %}
+    x.labels AS antecedent_names, y.labels AS consequent_names,
 {% endif %}
     r.n_both, r.n_x_only AS n_antecedent_only, r.n_y_only AS n_consequent_only, r.n_neither
 {% for name, formula in MEASURES.items() %}
@@ -24,6 +25,8 @@ SELECT {{ "r.grp AS " ~ "group" | ident ~ ", " if changes }}s.antecedent, s.cons
 {% endif %}
 FROM {{ cells }} AS r
 JOIN {{ rules }} AS s ON s.place = r.place
+JOIN {{ named }} AS x ON x.id = s.x
+JOIN {{ named }} AS y ON y.id = s.y
 JOIN {{ groups }} AS g ON g.grp = r.grp
 {% if p_values %}
 JOIN {{ p_values }} AS p ON p.a = r.a AND p.b = r.b AND p.c = r.c AND p.d = r.d

@@ -106,6 +106,13 @@ def test_rules_in_other_forms(bakery, tmp_path):
     assert len(baskets.score([])) == 0
 
 
+@pytest.mark.parametrize("batch", [4, 5])
+def test_a_long_list_is_sent_in_batches(batch, bakery, monkeypatch):
+    monkeypatch.setattr("coherent_sql.analysis.score.BATCH", batch)
+    rules = open_baskets(bakery).mine()
+    assert open_baskets(bakery).score(rules).to_relation().fetchall() == rules.to_relation().fetchall()
+
+
 def test_only_the_rules_that_changed(opened):
     baskets = opened(oracle.receipts(2))
     assert {str(r) for r in baskets.score(["f => g", "a => b"], by="shop", changed=True)} == {"a => b"}

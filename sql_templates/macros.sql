@@ -118,9 +118,9 @@ WHERE {{ t }} >= {{ first }}
 {%- endmacro %}
 
 {# A query's rows with an id in front. Numbering them as they are made would keep DuckDB to one thread. #}
-{% macro with_ids(small=false) -%}
+{% macro with_ids() -%}
 WITH made AS {{ sql.whole() }} (
 {{ caller() -}}
 )
-SELECT {{ sql.small_id() if small else sql.row_id() }} AS id, * FROM made
+SELECT {{ sql.row_id() }} AS id, * FROM made
 {%- endmacro %}

@@ -19,22 +19,23 @@ from coherent_sql.engine.runner import Table
 
 Condense = Literal["closed", "maximal"]
 
-ITEMS_PER_STEP = 4  # of the search for supersets; empty words are dropped between steps
+# The search for supersets, which tells maximal itemsets from the rest.
+FIRST_SUPERSETS = 1_000  # tried in its first round
+SUPERSETS_GROWTH = 8  # from one round to the next
+ITEMS_PER_STEP = 4  # empty words are dropped between steps
 
 
 def condensed(data: Encoded, roots: Sequence[Roots], condense: Condense, max_size: int | None) -> Table:
-    """(id, items, n, grp, n_baskets) for the closed or maximal ones among the roots and their supersets."""
+    """A query for (items, n, grp, n_baskets): the closed or maximal ones among the roots and their supersets."""
     runner = data.runner
     levels = [level for some in roots for level in _Search(data, some, condense, max_size).levels()]
     inputs = {"levels": levels, "leaves_only": condense == "maximal", "distinct": not roots[0].are_items}
-    found = runner.table("counting/closed/found", **inputs)
+    found = runner.query("counting/closed/found", **inputs)
     if condense == "closed":
-        inside_another = runner.query("counting/closed/not_closed", found=found)
+        found = runner.query("counting/closed/closed", found=runner.store(found))
     else:
-        inside_another = _not_maximal(data, found, max_size)
-    return runner.table(
-        "counting/closed/kept", found=found, dropped=inside_another, items=data.items, max_size=max_size
-    )
+        found = _maximal(data, found, max_size)
+    return runner.query("counting/closed/itemsets", found=found, items=data.items, max_size=max_size)
 
 
 @dataclass(frozen=True)
@@ -102,20 +103,30 @@ class _Search:
         return intersect(self.data, nodes, above, "sibling", ["parent_item"], to_count=to_count)
 
 
-def _not_maximal(data: Encoded, found: Table, max_size: int | None) -> Table:
-    """Take the itemsets themselves as baskets. One that is in two of those has a superset."""
-    runner, sql = data.runner, data.runner.sql
-    rows = runner.query("counting/closed/as_rows", found=found)
-    covers = runner.table("counting/covers", rows=rows, slice=(0, 1), n_baskets=None, first=0)
-    longest = min(largest(data, found, max_size), max_size or 2**31)
-    limits.past_depth(runner, longest + 1, max_size, runner.query("counting/closed/longer", found=found, size=longest))
-    inputs = {"candidates": found, "covers": covers, "n_blocks": found.size and found.size // sql.word_bits + 1}
-    words, base = covers, sql.at("items", 1)
-    for start in range(2, max(2, longest) + 1, ITEMS_PER_STEP):
-        places = range(start, start + ITEMS_PER_STEP)
-        extras = [f"coalesce({sql.at('items', place)}, {sql.at('items', 1)})" for place in places]
+def _maximal(data: Encoded, found: Table, max_size: int | None) -> Table:
+    """Most subsets lie inside one of the few longest itemsets, so those are tried first."""
+    runner = data.runner
+    found = runner.table("counting/closed/longest_first", found=found)
+    size, n_longest = largest(data, found, max_size), FIRST_SUPERSETS
+    limits.past_depth(runner, size + 1, max_size, runner.query("counting/closed/longer", found=found, size=size))
+    while n_longest < (found.size or 0):
+        found = runner.table("counting/closed/longest_first", found=_outside(data, found, n_longest, size))
+        n_longest *= SUPERSETS_GROWTH
+    return _outside(data, found, found.size, size)
+
+
+def _outside(data: Encoded, found: Table, n_longest: int | None, size: int) -> Table:
+    """The itemsets that lie inside no other of the first few. Those are taken as baskets, and counted on as usual."""
+    runner, at = data.runner, data.runner.sql.at
+    rows = runner.query("counting/closed/as_rows", found=found, n_longest=n_longest)
+    covers = runner.table("counting/covers", rows=rows, slice=(0, 1), n_baskets=n_longest, first=0)
+    inputs = {"candidates": found, "covers": covers, "n_blocks": n_longest and n_longest // runner.sql.word_bits + 1}
+    words, base = covers, at("items", 1)
+    for start in range(2, max(2, size) + 1, ITEMS_PER_STEP):
+        # An itemset that has run out of items repeats its first.
+        extras = [f"coalesce({at('items', k)}, {at('items', 1)})" for k in range(start, start + ITEMS_PER_STEP)]
         words = runner.table(
             "counting/intersect", base_covers=words, base=base, extras=extras, to_count=False, **inputs
         )
         base = "id"
-    return runner.query("counting/closed/not_maximal", counts=count(data, words))
+    return runner.query("counting/closed/outside", found=found, counts=count(data, words), n_longest=n_longest)

@@ -31,6 +31,7 @@ class Spelling:
 class Tuning:
     strategy: Strategy = "auto"
     max_candidates: int = MAX_CANDIDATES
+    thrift: int = 1  # divides the limit, for a search whose size the user did not choose
 
 
 class Stats(NamedTuple):

@@ -138,8 +138,8 @@ class _Counter:
 
     @property
     def _density_query(self) -> Table:
-        baskets = self._data.baskets
-        return self._runner.query("counting/pairs/density", baskets=baskets, layout=sketch.LAYOUT, **self._inputs)
+        inputs = {"baskets": self._data.baskets, "layout": sketch.LAYOUT, "size": min(2, self._roots.size)}
+        return self._runner.query("counting/pairs/density", **inputs, **self._inputs)
 
     @cached_property
     def _density(self) -> Density:

@@ -16,6 +16,7 @@ from coherent_sql.counting.roots import Floor, Pairing, Partners, Roots, item_ro
 from coherent_sql.engine.runner import Table
 
 BLOCKS_PER_LINE = 4  # a bitmap block is intersected about this much faster than a line is joined
+ROWS_PER_CANDIDATE = 3  # testing a candidate rule takes the memory of this many plain rows
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,12 @@ class Growth:
             left = self._levels_left(level.added)
             if left == 0 or level.nodes.empty:
                 return
-            family = limits.check_growth(self.data, level.nodes, level.parents, left, family)
+            family, size = limits.check_growth(self.data, level.nodes, level.parents, self.roots.floor, left, family)
             if level.added == 1:
                 pairs = self._frequent_pairs(level.nodes)
+            if self._caller_counts(level.added + 1):
+                yield from self._last_level(level, pairs, size)
+                return
             candidates = self._candidates(level, pairs)
             if candidates.empty:
                 return
@@ -89,19 +93,29 @@ class Growth:
         runner.drop(level.nodes)
         return replace(level, nodes=nodes, accuracy="exact", covers=covers)
 
-    def _candidates(self, level: Level, pairs: Table | None) -> Table:
-        confidence = self.confidence if self._caller_counts(level.added + 1) else None
+    def _candidates(
+        self, level: Level, pairs: Table | None, confidence: Fraction | None = None, part: tuple[int, int] = (0, 1)
+    ) -> Table:
         inputs = {"nodes": level.nodes, "pairs": pairs, "confidence": confidence, "floor": self.roots.floor}
-        return self.data.runner.table("counting/sibling_join", **inputs)
+        return self.data.runner.table("counting/sibling_join", slice=part, **inputs)
+
+    def _last_level(self, level: Level, pairs: Table | None, size: int | None) -> Iterator[Level]:
+        """Uncounted. Nothing grows from it, so a large one comes in parts, and each is dropped after its turn."""
+        runner = self.data.runner
+        parts = runner.slices(size and ROWS_PER_CANDIDATE * size)
+        for k in range(parts):
+            candidates = self._candidates(level, pairs, self.confidence, (k, parts))
+            yield Level(candidates, level.added + 1, "loose", level.nodes, self.roots.covers)
+            runner.drop(candidates)
 
     def _covers_to_extend(self, level: Level, candidates: Table) -> Table:
-        """The covers of the candidates' parents. A caller that counts the candidates starts from the roots'."""
+        """The covers of the candidates' parents."""
         runner = self.data.runner
         if level.added > 1:
             runner.drop(level.parent_covers)
-        if level.covers or self._caller_counts(level.added + 1):
-            return level.covers or self.roots.covers
-        parents = runner.query("counting/parents", nodes=level.nodes, children=candidates, key="parent")
+        if level.covers:
+            return level.covers
+        parents = runner.query("counting/parents", nodes=level.nodes, children=candidates)
         return runner.store(self._covers(level, parents))
 
     def _covers(self, level: Level, nodes: Table, *, to_count: bool = False) -> Table:

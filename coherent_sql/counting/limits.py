@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from math import comb
+from typing import NamedTuple
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.roots import Pairing
+from coherent_sql.counting.roots import Floor, Pairing
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import LimitError
 
@@ -14,6 +15,13 @@ RULE_WEIGHT = 5  # a candidate that is sure to become a rule takes the memory of
 SMALL_FAMILY = 1_000
 LOOK_AHEAD = 30  # levels; a search that is sure to go deeper is far over any limit by then
 LONGEST_NAMED = 3  # baskets
+
+
+class Outlook(NamedTuple):
+    """Bounds on the next level of a growth."""
+
+    family: int  # children of one parent
+    candidates: int | None  # None if they are plainly few
 
 
 class TooLargeError(LimitError):
@@ -35,7 +43,7 @@ def advising(*ways_out: str) -> Iterator[None]:
 
 
 def allowance(data: Encoded) -> int:
-    return data.tuning.max_candidates + PER_LINE * data.stats.n_named_rows
+    return (data.tuning.max_candidates + PER_LINE * data.stats.n_named_rows) // data.tuning.thrift
 
 
 def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> None:
@@ -47,10 +55,11 @@ def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> Non
         raise TooLargeError(f"The search needs {shown} {what}, over the limit of {limit:,}.", longest)
 
 
-def check_self_join(data: Encoded, table: Table, key: str, what: str) -> None:
+def check_self_join(data: Encoded, table: Table, key: str, what: str, *, weight: int = 1) -> None:
     """Refuse to pair up the rows of a table that agree on the columns `key`, if there are too many such pairs."""
-    if data.runner.live and (table.size is None or comb(table.size, 2) > allowance(data)):
-        check_size(data, data.runner.rows("counting/limits/self_join", table=table, key=key)[0][0], what)
+    if data.runner.live and (table.size is None or weight * comb(table.size, 2) > allowance(data)):
+        ((pairs,),) = data.runner.rows("counting/limits/self_join", table=table, key=key)
+        check_size(data, pairs, what, weight=weight)
 
 
 def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: bool) -> None:
@@ -69,24 +78,32 @@ def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: boo
         check_size(data, int(pairs), "candidates from items that share a basket")
 
 
-def check_growth(data: Encoded, nodes: Table, parents: Table, levels_left: int | None, family: int) -> int:
+def check_growth(
+    data: Encoded, nodes: Table, parents: Table, floor: Floor, levels_left: int | None, family: int
+) -> Outlook:
     """Look one level ahead exactly, and further where growth is certain.
 
-    A *family* is the children of one parent, and `family` bounds their number. Returns that bound for the next level.
+    A *family* is the children of one parent, and `family` bounds their number.
     """
+    if not data.runner.live:
+        return Outlook(family, None)
     depth = min(LOOK_AHEAD, LOOK_AHEAD if levels_left is None else levels_left + 1)
-    most = max(RULE_WEIGHT * (nodes.size or 0) * family // 2, comb(family, min(family // 2, depth)))
-    if not data.runner.live or (family < SMALL_FAMILY and most <= allowance(data)):
-        return family  # most levels are plainly small, and then cost no statement
+    # Until the last level, a node keeps a bitmap of at least this many words.
+    words = 1 + (floor.count if data.grouped else floor.baskets(data.stats.n_baskets)) // data.runner.sql.word_bits
+    most = max((nodes.size or 0) * family // 2, comb(family, min(family // 2, depth)))
+    if family < SMALL_FAMILY and most * max(words, RULE_WEIGHT) <= allowance(data):
+        return Outlook(family, None)  # most levels are plainly small, and then cost no statement
     children = data.runner.rows("counting/limits/families", nodes=nodes, parents=parents, depth=depth)
-    check_size(data, sum(n * (rank - 1) for rank, _, n, _ in children), "candidates at its next level")
+    candidates = sum(n * (rank - 1) for rank, _, n, _ in children)
+    check_size(data, candidates, "candidates at its next level")
     for size in range(2, max((reach for _, reach, _, _ in children), default=0) + 1):
         # Each certain set of `size` children is counted at its last member.
         certain = sum(n * comb(rank - 1, size - 1) for rank, reach, n, _ in children if reach >= size)
-        check_size(data, certain, "candidates or more, because some baskets share very many items")
+        what = "candidates or more, because some baskets share very many items"
+        check_size(data, certain, what, weight=words if size < depth else 1)
     rules = sum(inseparable * (rank - 1) for rank, _, _, inseparable in children)
     check_size(data, rules, "results, because some items always come together", weight=RULE_WEIGHT)
-    return max((int(rank) for rank, *_ in children), default=0)
+    return Outlook(max((rank for rank, *_ in children), default=0), candidates)
 
 
 def past_depth(runner: AnyRunner, size: int, max_size: int | None, frontier: Table) -> bool:

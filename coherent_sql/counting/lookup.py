@@ -60,13 +60,19 @@ def unknown_item(name: str, known: Sequence[str], place: str) -> UnknownItemErro
     return unknown_items([name], known, place)
 
 
-def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]]) -> Itemsets:
-    """The itemsets, in each group that has all their items. It works in a script too."""
-    wanted = [name for names in itemsets for name in names]
+def require_items(data: Encoded, names: Iterable[str]) -> None:
+    """Stop at names that the data lacks, now or when a script runs. An empty answer would mislead."""
+    wanted = list(names)
     if data.runner.live:
         item_ids(data, wanted)
-    else:
+    elif wanted:
         data.runner.table("counting/absent", names=data.names, wanted=wanted, spelling=data.spelling, loud=True)
+
+
+def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]], *, checked: bool = False) -> Itemsets:
+    """The itemsets, in each group that has all their items. Unless `checked` before, they pass `require_items`."""
+    if not checked:
+        require_items(data, (name for names in itemsets for name in names))
     by_name = wanted_table(data.runner, itemsets)
     table = data.runner.table("counting/named_itemsets", names=data.names, spelling=data.spelling, wanted=by_name)
     return Itemsets(table, tuple(sorted(set(map(len, itemsets)))))

@@ -69,6 +69,9 @@ def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table) -> T
     chunks = 1 + (occurrences.size or 0) // LAYOUT.chunk // (roots.table.size or 1)
     groups = GROUP_ROWS * (words.size or 0) * chunks
     full = runner.sliced("counting/sketch/full_buckets", groups, root_words=words, signatures=signatures, **inputs)
-    rows = max(lines.size or 0, occurrences.size or 0)
-    counts = runner.sliced("counting/sketch/item_counts", rows, full=full, **inputs)
-    return runner.query("counting/sketch/pairs", full=full, counts=counts, sliced=runner.slices(rows) > 1)
+    # Many lines are taken in slices of the baskets, and many full buckets in slices of the roots.
+    by_basket = runner.slices(lines.size) > 1
+    looked_up = GROUP_ROWS * (full.size or 0) * (occurrences.size or 0) // (roots.table.size or 1)
+    rows = max(lines.size or 0, occurrences.size or 0) if by_basket else looked_up
+    counts = runner.sliced("counting/sketch/item_counts", rows, full=full, by_basket=by_basket, **inputs)
+    return runner.query("counting/sketch/pairs", full=full, counts=counts, sliced=by_basket)

@@ -29,8 +29,10 @@ def classic_itemsets(
     """(id, items, n, grp, n_baskets)"""
     if condense:
         roots = _roots(data, floor, containing) if containing else [item_roots(data, floor)]
-        return condensed(data, roots, condense, max_size)
-    return data.runner.table("counting/sides", itemsets=_frequent(data, floor, max_size, containing))
+        found = condensed(data, roots, condense, max_size)
+    else:
+        found = _frequent(data, floor, max_size, containing)
+    return data.runner.table("counting/sides", itemsets=found)
 
 
 def _frequent(data: Encoded, floor: Floor, max_size: int | None, containing: Itemsets | None) -> Table:

@@ -61,7 +61,7 @@ def candidate_pairs(data: Encoded, min_count: int) -> Table:
 
 def candidate_join(data: Encoded, coherent: Table) -> Table:
     subsets = data.runner.query("counting/subsets", itemsets=coherent)
-    limits.check_self_join(data, subsets, "items", "candidates")
+    limits.check_self_join(data, subsets, "items", "candidates", weight=limits.RULE_WEIGHT)
     return data.runner.table("mine/candidate_join", subsets=subsets)
 
 

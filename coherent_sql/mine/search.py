@@ -3,10 +3,11 @@
 import math
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from coherent_sql.counting import limits
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.lookup import named_itemsets
+from coherent_sql.counting.lookup import named_itemsets, require_items
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
@@ -33,6 +34,7 @@ __all__ = [
     "mine_rules",
 ]
 
+THRIFT = 20  # with neither a floor nor a size limit, give up this many times sooner
 # ln(n!) - (n ln n - n) for small n, where Stirling's series is not exact enough.
 SMALL_FACTORIALS = [0.0] + [math.lgamma(n + 1) - n * math.log(n) + n for n in range(1, 16)]
 
@@ -45,6 +47,9 @@ class Mined:
 
 def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -> Mined:
     data, criterion = data.covering(search.narrowing), search.criterion
+    require_items(data, chain(search.target, *search.required))
+    if criterion.unbounded and not search.max_size:
+        data = replace(data, tuning=replace(data.tuning, thrift=THRIFT))
 
     def run(within: Try) -> Table:
         raised = replace(criterion, floor=within.floor, confidence=max(criterion.confidence, within.confidence))
@@ -61,7 +66,8 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
 
 def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = None) -> Table:
     data = data.covering(search.narrowing)
-    containing = named_itemsets(data, search.containing) if search.containing else None
+    require_items(data, chain(*search.containing))
+    containing = named_itemsets(data, search.containing, checked=True) if search.containing else None
 
     def run(floor: Floor, max_size: int | None) -> Table:
         sides = named_sides(data, classic_itemsets(data, floor, max_size, containing, search.condense), labels)
@@ -100,7 +106,7 @@ def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None) -> Mined
     splits = found.splits
     if search.given:
         splits = runner.query(
-            "mine/given", splits=splits, sides=found.sides, given=named_itemsets(data, [search.given])
+            "mine/given", splits=splits, sides=found.sides, given=named_itemsets(data, [search.given], checked=True)
         )
     sides = runner.store(named_sides(data, found.sides, labels))
     turned, negated = search.criterion.symmetric and not search.target, search.criterion.kind == "negative"
@@ -129,8 +135,8 @@ def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None) -> Mined
 
 def _find(data: Encoded, search: RuleSearch) -> tuple[Found, list[LevelCounts]]:
     criterion, min_count, max_size = search.criterion, search.criterion.floor.count, search.size_limit
-    target = named_itemsets(data, [search.target]) if search.target else None
-    containing = named_itemsets(data, search.required) if search.required else None
+    target = named_itemsets(data, [search.target], checked=True) if search.target else None
+    containing = named_itemsets(data, search.required, checked=True) if search.required else None
     if search.levelwise:
         return levelwise(data, min_count, max_size, containing)
     if search.near:

@@ -18,10 +18,10 @@ from coherent_sql.errors import LimitError
 COUNTS = ("scd", "n_both", "count")
 SHARES = ("support", "leverage")
 
-FIRST_ITEMS = 128  # the first try takes about this many of the commonest items
-FALL = 4  # each further try divides the minimum count by this
+FIRST_ITEMS = 96  # the first try takes about this many of the commonest items
+FALL = 4  # each further try divides the minimum count by this, or by twice this after one that found nothing
 DENSE_ITEMS = 8  # with more items than this in most baskets, even the first try could find millions of itemsets
-SHORT_SIZES = (2, 4)  # so there, short results set a score to beat before long ones are sought
+SHORT_SIZES = (2, 3)  # so there, short results set a score to beat before long ones are sought
 ROUNDING = 1 - 1e-9  # scores are doubles, and a bound must err on the low side
 
 
@@ -77,7 +77,7 @@ class Top:
                 score = last if full_groups == n_groups and (score is None or last > score) else score
                 if count <= self._least_count(score, n_baskets):
                     return keep(result), score
-            too_high, count = count, count // FALL
+            too_high, count = count, count // (2 * FALL if result.empty else FALL)
 
     def _least_count(self, score: float | None, n_baskets: int) -> int:
         """The fewest baskets, in the largest group, of a result that can reach the score."""

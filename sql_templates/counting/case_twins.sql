@@ -1,6 +1,5 @@
 -- The sets of items that differ only in case, commonest first.
 -- In: names[, among: names to look for]. Out: names, n.
-{% set names = names if names is defined else data.names %}
 SELECT array_sort(array_distinct(array_agg(name))) AS names, sum(n_rows) AS n
 FROM {{ names }}
 WHERE lower(name) IN (

@@ -1,3 +1,3 @@
--- The nodes that some candidate is built on.
--- In: nodes, children, key (the column of children that holds a node's id). Out: the columns of nodes.
-SELECT * FROM {{ nodes }} WHERE id IN (SELECT {{ key }} FROM {{ children }})
+-- The nodes that some candidate extends.
+-- In: nodes, children(parent). Out: id, parent, item.
+SELECT id, parent, item FROM {{ nodes }} WHERE id IN (SELECT parent FROM {{ children }})

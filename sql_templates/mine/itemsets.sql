@@ -4,9 +4,9 @@ SELECT {{ "grp AS " ~ "group" | ident ~ ", " if grouped }}names AS items{{ ", la
     n AS {{ "count" | ident }}, n / n_baskets AS support
 FROM {{ sides }} AS s
 {% if top and grouped %}
-QUALIFY row_number() OVER (PARTITION BY grp ORDER BY n DESC, place) <= {{ top }}
+QUALIFY row_number() OVER (PARTITION BY grp ORDER BY n DESC, {{ sql.size("s.names") }}, s.names) <= {{ top }}
 {% endif %}
-ORDER BY {{ "grp, " if grouped }}n DESC, place
+ORDER BY {{ "grp, " if grouped }}n DESC, {{ sql.size("s.names") }}, s.names
 {% if top and not grouped %}
 LIMIT {{ top }}
 {% endif %}

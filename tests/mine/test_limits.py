@@ -1,8 +1,11 @@
+import re
+
 import oracle
 import pytest
-from helpers import symmetric
+from helpers import csv_baskets, symmetric
 
 from coherent_sql import LimitError, open_baskets
+from coherent_sql.mine.coherent import complete_lists
 
 ORDINARY = [[f"i{k % 50}", f"i{k % 50 + 1}", f"j{k % 7}"] for k in range(500)]
 
@@ -42,3 +45,38 @@ def test_two_baskets_that_share_many_common_items_are_refused_at_four_items():
     shared = [f"x{k}" for k in range(160)]
     with pytest.raises(LimitError, match=r"80,892,840 candidates of four items"):
         open_baskets([shared, shared, *([item] for item in shared * 5)], strategy="joins").mine(max_size=4)
+
+
+@pytest.fixture
+def with_twins(bakery):
+    """The bakery, and two identical baskets of 300 items: 13 million coherent rules."""
+    return [*csv_baskets(bakery), *[{f"x{k}" for k in range(300)}] * 2]
+
+
+def test_the_best_few_are_found_without_the_rules_of_two_long_baskets(with_twins):
+    source = open_baskets(with_twins, memory_limit="200MB")
+    bakery_alone = oracle.coherent_rules([{item for item in basket if item[0] != "x"} for basket in with_twins])
+    scds = sorted((oracle.scd(oracle.cells(with_twins, *rule)) for rule in bakery_alone), reverse=True)
+    assert [rule.scd for rule in source.mine(top=5)] == scds[:5]
+    assert len(source.classic_rules(top=5)) == 5
+
+
+@pytest.mark.parametrize("options", [{}, {"top": 100}, {"max_size": 4}, {"search": "levelwise"}])
+def test_all_the_rules_of_two_long_baskets_are_refused(with_twins, options):
+    with pytest.raises(LimitError, match=r"(?s)26 \(300 items\), 27 \(300 items\).*--min-count"):
+        open_baskets(with_twins, memory_limit="200MB").mine(**options)
+
+
+def test_a_refusal_outside_a_search_offers_only_what_every_command_takes(with_twins):
+    with open_baskets(with_twins)._open() as space, pytest.raises(LimitError) as refusal:
+        complete_lists(space.encode()[0], 2, 3)
+    assert set(re.findall(r"--[a-z-]+", str(refusal.value))) == {"--where", "--exclude", "--max-candidates"}
+
+
+def test_dense_data_is_refused_before_its_levels_grow():
+    """Each basket lacks one item of 60, so every itemset of up to 30 is frequent."""
+    baskets = [[f"i{k}" for k in range(60) if k != lacking] for lacking in range(60)]
+    steps = []
+    with pytest.raises(LimitError, match="give --max-size, raise --min-support"):
+        open_baskets(baskets, progress=lambda step, done: steps.append(step)).classic_itemsets(min_support=0.5)
+    assert "counting/sibling_join" not in steps

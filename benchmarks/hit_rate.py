@@ -67,9 +67,9 @@ def baseline_hits(training, trials):
     return hits
 
 
-def our_hits(training, trials):
+def our_hits(training, trials, by_cosine):
     lines = pandas.DataFrame(dict(zip(["tid", "item"], training.nonzero(), strict=True)))
-    found = open_baskets(lines).recommend(*(shown.tolist() for shown, _ in trials), top=TOP)
+    found = open_baskets(lines).recommend(*(shown.tolist() for shown, _ in trials), top=TOP, by_cosine=by_cosine)
     named = {(row.basket, row.item) for row in found}
     return [(number, str(taken)) in named for number, (_, taken) in enumerate(trials, 1)]
 
@@ -81,11 +81,12 @@ def main():
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--baskets", type=int, default=2000, help="the most held-out baskets to try")
     arguments = parser.parse_args()
-    print("| Data | Baskets tried | Best sellers | Cosine, summed | Cosine, best | `recommend` |\n" + "|---" * 6 + "|")
+    print("| Data | Baskets tried | Best sellers | Cosine, summed | Cosine, best | `recommend` | With `--by-cosine` |")
+    print("|---" * 7 + "|")
     for name in arguments.sets:
         matrix = read(arguments.data / SETS[name][0], SETS[name][1])
         training, trials = split(matrix, numpy.random.default_rng(arguments.seed), arguments.baskets)
-        hits = [*baseline_hits(training, trials).values(), our_hits(training, trials)]
+        hits = [*baseline_hits(training, trials).values(), *(our_hits(training, trials, plain) for plain in (False, True))]
         print(f"| {name} | {len(trials):,} |", *(f"{numpy.mean(hit):.1%} |" for hit in hits), flush=True)
 
 

@@ -52,9 +52,15 @@ def rule_records(given: str | os.PathLike[str], wanted: Collection[str]) -> list
 def _from_csv(path: Path, wanted: Collection[str]) -> list[Record]:
     value = cache(_value)  # sides and counts repeat
     with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = csv.DictReader(file, restval="")
-        columns = _columns(rows.fieldnames or [], wanted)
-        return [{name: value(name, row[name]) for name in columns} for row in rows]
+        first = file.readline()
+        delimiter = max(",;\t", key=first.count)  # a spreadsheet may have saved the file again
+        header = [name.strip().lower() for name in next(csv.reader([first], delimiter=delimiter), [])]
+        places = {name: header.index(name) for name in _columns(header, wanted)}
+        rows = csv.reader(file, delimiter=delimiter, skipinitialspace=True)
+        try:
+            return [{name: value(name, row[k]) for name, k in places.items()} for row in rows if "".join(row).strip()]
+        except (ValueError, IndexError) as error:
+            raise ValueError(f"line {rows.line_num + 1} is not a rule ({error}).") from error
 
 
 def _value(column: str, text: str) -> Any:
@@ -104,5 +110,5 @@ def _records(rows: duckdb.DuckDBPyRelation, wanted: Collection[str]) -> list[Rec
 
 def _columns(present: Collection[str], wanted: Collection[str]) -> list[str]:
     if missing := [side for side in SIDES if side not in present]:
-        raise ValueError(f"it has no column {missing[0]!r}. The rules come first, and the baskets second.")
+        raise ValueError(f"it has no column {missing[0]!r}. Give a file as `mine --out` writes it.")
     return [name for name in wanted if name in present]

@@ -100,8 +100,12 @@ def test_rules_in_other_forms(bakery, tmp_path):
     (tmp_path / "typed.csv").write_text(
         "antecedent,consequent,note\n" + "".join(f'{r.antecedent[0]},"{",".join(r.consequent)}",x\n' for r in rules)
     )
+    rules.to_pandas().map(lambda v: json.dumps(v) if isinstance(v, tuple) else v).rename(columns=str.title).to_csv(
+        tmp_path / "resaved.csv", sep=";"
+    )
+    (tmp_path / "resaved.csv").write_text((tmp_path / "resaved.csv").read_text() + ";;;\n \n")
     forms = [rules.to_pandas(), rules.to_polars(), [str(r) for r in rules] * 2, [astuple(r)[:2] for r in rules]]
-    for given in [*forms, tmp_path / "typed.csv"]:
+    for given in [*forms, tmp_path / "typed.csv", tmp_path / "resaved.csv"]:
         assert [cells(r) for r in baskets.score(given)] == [cells(r) for r in rules]
     assert len(baskets.score([])) == 0
 

@@ -35,6 +35,11 @@ class SourceOptions(TableOptions, total=False):
     ignore: str | Iterable[str] | None
     encoding: str | None
     delimiter: str | None
+    header: bool | None
+    separator: str | None
+    strip: str | None
+    fill_down: bool
+    item_names: Iterable[str | int] | None
     sheet: str | None
     release_of: str | os.PathLike[str] | None
     memory_limit: str | None
@@ -73,6 +78,11 @@ def settings(**options: Unpack[SourceOptions]) -> Settings:
         where=options.get("where"),
         encoding=options.get("encoding"),
         delimiter=options.get("delimiter"),
+        header=options.get("header"),
+        separator=options.get("separator"),
+        strip=options.get("strip"),
+        fill_down=options.get("fill_down", False),
+        item_names=_several(options.get("item_names")),
         sheet=options.get("sheet"),
         names=None if isinstance(names, Mapping) else names,
         labels=tuple((syntax.item(item), str(label)) for item, label in labels.items()),

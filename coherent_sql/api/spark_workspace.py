@@ -17,14 +17,13 @@ from coherent_sql.engine.spark_backend import SparkBackend
 from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load.inputs import expand, patterns
 from coherent_sql.load.long import read_in_place
-from coherent_sql.load.lookups import Lookup
 from coherent_sql.load.names import column_named, matching, qualified
-from coherent_sql.load.options import DEFAULT_TABLE, Loaded
+from coherent_sql.load.options import DEFAULT_TABLE, Catalogue, Loaded
 from coherent_sql.load.source import open_lookup
 from coherent_sql.report.export import Export
 
 NO_SCRIPT = "--emit-sql needs DELETE and transactions, which Spark's default catalogue lacks"
-FOR_FILES = ("layout", "ignore", "encoding", "delimiter", "sheet")
+FOR_FILES = ("layout", "ignore", "encoding", "delimiter", "header", "separator", "strip", "fill_down", "sheet")
 LOCAL_TYPES = {
     "string": "VARCHAR",
     "array<string>": "VARCHAR[]",
@@ -100,7 +99,7 @@ class SparkWorkspace(Workspace):
 
     def _in_place(self, frame: DataFrame) -> Loaded:
         options = self.settings.read.for_source()
-        if given := [name for name in FOR_FILES if getattr(options, name) not in (None, (), "long")]:
+        if given := [name for name in FOR_FILES if getattr(options, name) not in (None, (), False, "long")]:
             raise OptionError(f"--{given[0]} cannot work on a Spark table. Name --tid and --item-column instead.")
         wanted = options.item_column or matching("item", frame.columns) or matching("items", frame.columns) or "item"
         item = column_named(wanted, frame.columns, "--item-column")
@@ -115,7 +114,7 @@ class SparkWorkspace(Workspace):
         # Later steps scan the lines several times, and a source need not give the same rows twice.
         return replace(loaded, lines=self.runner.store(loaded.lines))
 
-    def _lookup(self, name: str) -> Lookup:
+    def _lookup(self, name: str) -> Catalogue:
         """A file, or else a Spark table."""
         paths = expand(name)
         if paths and not all(path.suffix.lower() == ".parquet" for path in paths):
@@ -124,7 +123,7 @@ class SparkWorkspace(Workspace):
         else:
             frame = self._spark.session.read.parquet(*map(_local_path, paths)) if paths else self._table(name)
             escaped = False
-        return Lookup(Table(self._spark.view(frame)), dict(frame.dtypes), escaped)
+        return Catalogue(Table(self._spark.view(frame)), dict(frame.dtypes), escaped)
 
     def _staged(self) -> Loaded:
         """Read the source with DuckDB, and hand its tables to Spark."""

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
-from coherent_sql.api.hashes import Stamp, hashes, stamp
+from coherent_sql.api.inputs import Stamp, hashes, inputs, read_paths, stamp
 from coherent_sql.api.labels import Labels, read_labels
 from coherent_sql.api.options import Settings
 from coherent_sql.counting.encode import Encoded, KeptPairs, Narrowing, Spelling, encode
@@ -19,7 +19,7 @@ from coherent_sql.counting.lookup import case_twins
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import InputError, OptionError
-from coherent_sql.load import inputs
+from coherent_sql.load.inputs import files
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded
 from coherent_sql.load.source import read
 from coherent_sql.mine.summary import counted
@@ -61,7 +61,7 @@ class Workspace:
 
     @cached_property
     def loaded(self) -> Loaded:
-        self._stamps = {path: stamp(path) for path in inputs.read_paths(self.source, self.settings.read)}
+        self._stamps = {path: stamp(path) for path in read_paths(self.source, self.settings.read)}
         return self._read()
 
     def hashes(self) -> dict[Path, str]:
@@ -129,12 +129,12 @@ class Workspace:
 
     @property
     def files(self) -> list[Path]:
-        return inputs.files(self.source)
+        return files(self.source)
 
     @property
     def inputs(self) -> list[Path]:
         """Every file that must never be overwritten."""
-        return inputs.inputs(self.source, self.settings.read)
+        return inputs(self.source, self.settings.read)
 
     @property
     def connection(self) -> duckdb.DuckDBPyConnection | None:

@@ -52,9 +52,11 @@ class SourceGroup(TableGroup):
     layout: Annotated[Layout | None, Option(help="The shape of the data; inferred by default.")] = None
     ignore: Annotated[list[str] | None, text("COLUMN", "A column that holds no items. May be repeated.")] = None
     encoding: Annotated[str | None, text("NAME", "A text file's encoding; utf-8 by default.")] = None
-    delimiter: Annotated[str | None, text("CHAR", "A text file's delimiter, or tab or space; inferred by default.")] = (
-        None
-    )
+    delimiter: Annotated[str | None, text("TEXT", "What parts a text file's cells; also tab or space.")] = None
+    header: Annotated[bool | None, Option(help="Whether a text file has a header; inferred by default.")] = None
+    separator: Annotated[str | None, text("TEXT", "What parts the items of a list in one cell.")] = None
+    strip: Annotated[str | None, text("REGEX", "Remove what matches from each item, such as a quantity.")] = None
+    fill_down: Annotated[bool, switch("--fill-down", "A line with a blank id belongs to the basket above.")] = False
     sheet: Annotated[str | None, text("NAME", "The sheet of a workbook.")] = None
     memory_limit: Annotated[str | None, text("SIZE", "Spill to a private temporary folder past this, e.g. 4GB.")] = None
     threads: Annotated[int | None, text("N", "The most threads to use.")] = None

@@ -11,7 +11,7 @@ import duckdb
 
 from coherent_sql.engine.dialect import Dialect
 from coherent_sql.engine.duckdb_dialect import DuckDBDialect
-from coherent_sql.engine.runner import Progress, Row, Runner, traced
+from coherent_sql.engine.runner import Progress, Row, Runner, Table, traced
 from coherent_sql.errors import EngineError, OptionError
 
 T = TypeVar("T")
@@ -119,3 +119,13 @@ DuckDBRunner = Runner[DuckDBBackend]
 
 def first_line(error: BaseException) -> str:
     return str(error).strip().partition("\n")[0]
+
+
+def reason(error: BaseException) -> str:
+    """DuckDB's message without its class."""
+    return first_line(error).split(" Error: ", 1)[-1]
+
+
+def describe(runner: DuckDBRunner, table: Table) -> dict[str, str]:
+    """The SQL type of each column."""
+    return {name: kind for name, kind, *_ in runner.backend.execute("describe", f"DESCRIBE {table.select}")}

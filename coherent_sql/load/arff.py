@@ -1,40 +1,36 @@
 """Weka's ARFF, dense or sparse."""
 
 import re
-from functools import partial
 from typing import NamedTuple
 
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.errors import InputError
-from coherent_sql.load.formats import File
+from coherent_sql.load.files import File
+from coherent_sql.load.names import column_names
 from coherent_sql.load.rows import Rows
-from coherent_sql.load.text import column_names, read_text
+from coherent_sql.load.words import QUOTED
 
-QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 ATTRIBUTE = re.compile(rf"@attribute\s+({QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
-LEVEL = re.compile(rf"{QUOTED}|[^\s,{{}}][^,}}]*")
+LEVEL = re.compile(rf"{QUOTED}|[^\s,{{}}][^,\t}}]*")
 ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
 class Attribute(NamedTuple):
     name: str
-    levels: list[str]  # empty unless nominal
-    numeric: bool
+    omitted: str | None  # what a sparse row means by leaving it out: zero, or the first of several values
+    flag: bool  # Weka's basket files declare {t} for an item
 
 
 def open_arff(runner: DuckDBRunner, file: File) -> Rows:
     attributes, skip = _header(file)
-    records = read_text(file, partial(runner.table, "load/arff_records", file=file, skip=skip, quoted=QUOTED))
+    records = file.read_by(runner.table, "load/arff_records", skip=skip, quoted=QUOTED)
     for (line,) in runner.rows("load/arff_misfit", records=records, width=len(attributes)):
         raise InputError(f"Line {line:,} of {file.name} does not fit its {len(attributes)} attributes.")
-    # Weka's basket files write t for a bought item. Beside other values, t is only a letter.
-    all_flags = all(set(a.levels) <= {"t", "f"} for a in attributes if a.levels)
     columns = [
-        (name, _omitted(attribute), attribute.levels == ["t"] or (all_flags and bool(attribute.levels)))
-        for name, attribute in zip(column_names([a.name for a in attributes]), attributes, strict=True)
+        a._replace(name=name) for name, a in zip(column_names([a.name for a in attributes]), attributes, strict=True)
     ]
     rows = Rows(runner, "ARFF", runner.table("load/arff_columns", records=records, columns=columns))
-    rows.layout = "wide"
+    rows.wide = True
     return rows
 
 
@@ -49,7 +45,7 @@ def _header(file: File) -> tuple[list[Attribute], int]:
                 elif line.lower().startswith("@data") and attributes:
                     return attributes, number
     except UnicodeError as error:
-        raise file.undecodable(None) from error
+        raise file.undecodable() from error
     raise InputError(f"{file.name} is not ARFF: it needs @attribute lines and then @data.")
 
 
@@ -58,14 +54,8 @@ def _attribute(file: File, name: str, kind: str) -> Attribute:
         raise InputError(f"Attribute {name!r} of {file.name} is relational, which cannot be read as items.")
     nominal = re.match(rf"\{{((?:{QUOTED}|[^}}])*)\}}", kind)
     levels = [_unquoted(level.strip()) for level in LEVEL.findall(nominal[1])] if nominal else []
-    return Attribute(name, levels, kind.lower().startswith(("numeric", "real", "integer")))
-
-
-def _omitted(attribute: Attribute) -> str | None:
-    """What a sparse row means by leaving an attribute out: zero, or the first of several values."""
-    if len(attribute.levels) > 1:
-        return attribute.levels[0]
-    return "0" if attribute.numeric else None
+    numeric = kind.lower().startswith(("numeric", "real", "integer"))
+    return Attribute(name, levels[0] if len(levels) > 1 else "0" if numeric else None, levels == ["t"])
 
 
 def _unquoted(text: str) -> str:

@@ -1,4 +1,4 @@
-"""The files behind a source: its own, and those of its lookups."""
+"""The files behind a source."""
 
 import glob
 import hashlib
@@ -8,10 +8,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from duckdb import DuckDBPyConnection
-
 from coherent_sql.errors import InputError
-from coherent_sql.load.options import ReadOptions
 
 STANDARD_INPUT = Path("-")
 
@@ -30,6 +27,10 @@ def expand(pattern: str) -> list[Path]:
     return [Path(name) for name in names if not os.path.isdir(name)]
 
 
+def named(source: object) -> list[Path]:
+    return list(dict.fromkeys(path for pattern in patterns(source) for path in expand(pattern)))
+
+
 def existing(source: object) -> list[Path]:
     """Each file once. Every pattern must name some."""
     for pattern in patterns(source):
@@ -38,19 +39,11 @@ def existing(source: object) -> list[Path]:
         if not expand(pattern):
             hint = " A list must hold either paths or baskets, each a list of items." * isinstance(source, list)
             raise InputError(f"No file matches {pattern}." if "*" in pattern else f"There is no file {pattern}.{hint}")
-    return _named(source)
+    return named(source)
 
 
 def files(source: object) -> list[Path]:
-    return [path for path in _named(source) if path != STANDARD_INPUT]
-
-
-def inputs(source: object, options: ReadOptions) -> list[Path]:
-    """Every file that the reading rests on, so that none is ever overwritten."""
-    paths = [Path("/dev/stdin") if path == STANDARD_INPUT else path for path in read_paths(source, options)]
-    if isinstance(source, DuckDBPyConnection):
-        paths += [Path(path) for (path,) in source.execute("SELECT path FROM duckdb_databases()").fetchall() if path]
-    return [path for path in paths if path.is_file()]
+    return [path for path in named(source) if path != STANDARD_INPUT]
 
 
 def spool(folder: str, pipe: Path) -> Path:
@@ -58,12 +51,7 @@ def spool(folder: str, pipe: Path) -> Path:
     return Path(folder) / f"pipe-{hashlib.sha256(bytes(pipe)).hexdigest()[:16]}"
 
 
-def _named(source: object) -> list[Path]:
-    return list(dict.fromkeys(path for pattern in patterns(source) for path in expand(pattern)))
+def inputs(source: object, options: Any) -> list[Path]:
+    from coherent_sql.api.inputs import inputs
 
-
-def read_paths(source: object, options: ReadOptions) -> list[Path]:
-    """With each file, the write-ahead log that it has if it is a database."""
-    places = [spec.rpartition(":")[0] for spec in (options.names, options.roll_up) if spec]
-    paths = _named(source) + files([place for place in (*places, options.catalogue) if place])
-    return list(dict.fromkeys([*paths, *(Path(f"{os.path.realpath(path)}.wal") for path in paths)]))
+    return inputs(source, options)

@@ -1,152 +1,124 @@
 """Turn a reader's rows into lines of (tid, item), by the inferred layout."""
 
+import re
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 
+from coherent_sql.engine.duckdb_backend import describe
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import InputError
 from coherent_sql.load import words
-from coherent_sql.load.columns import Column, carried_types, is_list, is_nested, kind_of, typed
-from coherent_sql.load.infer import Plan, lists_in_several_rows
+from coherent_sql.load.check import check, scopes
+from coherent_sql.load.columns import carried_types, is_list, is_nested, kind_of, typed
 from coherent_sql.load.long import expressions, long_lines
-from coherent_sql.load.lookups import Lookup, Lookups, Opener, own_column
+from coherent_sql.load.lookups import Lookups, Opener, own_column
 from coherent_sql.load.names import column_named, listed, name_parts
-from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, ReadOptions
-from coherent_sql.load.rows import Rows, describe
+from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, Plan, ReadOptions
+from coherent_sql.load.rows import Rows, reading
+from coherent_sql.load.where import kept_rows
 
-MAX_SPANNING = 0.02  # a few real baskets run past midnight
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars", " ": "spaces"}
 
 
 def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Loaded:
     """The origin is the table that `load` makes of these lines."""
     runner, long = rows.runner, plan.layout == "long"
-    offered = rows.columns if long else {}
+    offered, computed = rows.columns if long else {}, expressions(options, rows.columns)
     own = filter(None, (own_column(spec, offered) for spec in (options.names, options.roll_up)))
-    computed = expressions(options, rows.columns)
-    beside = {**dict.fromkeys(options.carry, "--carry"), options.by or "": "--by"}
-    stored = [
-        column_named(name, rows.columns, option) for name, option in beside.items() if name and name not in computed
-    ]
-    _check_flat(rows, plan)
-    needed = [*plan.tid, *plan.items, *plan.scopes, *own, *stored]
-    if len(plan.items) > 1:
-        rows.require_all_columns()
-    table = _kept_rows(rows, plan, needed, options.where, computed)
-    description = " ".join(_description(rows, plan, table.size, options).split())
-    chosen = replace(options, tid=plan.tid, item_column=plan.items[0], where=None)
-    if computed:
-        rows.columns.update({text: kind for text, kind in describe(runner, table).items() if text in computed})
+    beside = [column_named(name, rows.columns, "") for name in {options.by, *options.carry} - {None, *computed} if name]
+    for name in (*plan.tid, *plan.items):
+        listing = is_list(rows.columns[name]) and (plan.layout, plan.items) == ("baskets", (name,))
+        if is_nested(rows.columns[name]) and not listing:
+            mend = "Choose columns with --tid, --item-column or --ignore."
+            raise InputError(f"Column {name!r} holds nested values, which are neither ids nor items. {mend}")
+    rows.needs_all = len(plan.items) > 1
+    table = kept_rows(rows, plan, [*plan.tid, *plan.items, *scopes(rows, plan, options), *own, *beside], options)
+    description = _description(rows, plan, table.size, options)
     if long:
-        _check_key(rows, table, plan)
-    lines = long_lines(runner, table, rows.columns, chosen) if long else _spread(rows, table, plan, chosen)
+        table = _stripped(rows, table, plan.items[0], options.strip)
+        lines = long_lines(runner, table, rows.columns, replace(options, tid=plan.tid, item_column=plan.items[0]))
+    else:
+        given = {
+            "key": [typed(name, rows.columns, "--tid") for name in plan.tid],
+            "columns": [typed(name, rows.columns, "--item-column") for name in plan.items],
+            "by": options.by and typed(options.by, rows.columns, "--by"),
+            "carried": carried_types(options.carry, rows.columns),
+        }
+        spread = partial(_wide_lines, layout=options.layout) if plan.layout == "wide" else _basket_lines
+        lines = _stripped(rows, spread(rows, table, plan, given), "item", options.strip)
+    check(rows, table, lines, plan, options)
+    stored_as = runner.sql.ident(name_parts(options.table or DEFAULT_TABLE)[-1])
     loaded = Loaded(
         lines,
-        description,
-        Origin(
-            runner.sql.ident(name_parts(options.table or DEFAULT_TABLE)[-1]),
-            "tid",
-            "item",
-            describe(runner, lines)["tid"],
-        ),
-        {why: count for why, count in rows.skipped.items() if count},
+        " ".join(description.split()),
+        Origin(stored_as, "tid", "item", describe(runner, lines)["tid"]),
+        +rows.skipped,
         escaped=rows.escaped,
         grouped=bool(options.by),
         notes=tuple(rows.notes),
         carried=carried_types(options.carry, rows.columns),
     )
-    return Lookups(runner, options, opener, Lookup(table, offered)).apply(loaded, plan.items[0] if long else "item")
+    return Lookups(runner, options, opener, loaded).apply(table, offered, plan.items[0] if long else "item")
 
 
-def _check_flat(rows: Rows, plan: Plan) -> None:
-    for name in (*plan.tid, *plan.items):
-        sql_type = rows.columns[name]
-        basket = is_list(sql_type) and plan.layout == "baskets" and plan.items == (name,)
-        if not basket and is_nested(sql_type):
-            raise InputError(
-                f"Column {name!r} holds nested values, which are neither ids nor items. "
-                "Choose columns with --tid, --item-column or --ignore."
-            )
+def _stripped(rows: Rows, table: Table, column: str, pattern: str | None) -> Table:
+    with reading(f"the items with --strip {pattern!r}"):
+        return rows.runner.table("load/stripped", table=table, column=column, pattern=pattern) if pattern else table
 
 
-def _check_key(rows: Rows, table: Table, plan: Plan) -> None:
-    """Receipt numbers that start again in each shop, or on each day, would merge baskets."""
-    for scope in plan.scopes:
-        spanning, total = rows.runner.rows("load/spanning_keys", table=table, key=plan.tid[0], scope=scope)[0]
-        if spanning > total * MAX_SPANNING:
-            raise InputError(
-                f"{spanning:,} of {total:,} values of {plan.tid[0]!r} occur with more than one {scope!r}.\n"
-                f"Give --tid {scope!r} --tid {plan.tid[0]!r} if those are different baskets, "
-                f"or --tid {plan.tid[0]!r} if not."
-            )
-
-
-def _kept_rows(rows: Rows, plan: Plan, needed: list[str], where: str | None, computed: list[str]) -> Table:
-    needed = list(dict.fromkeys(needed))
-    if where is None and not computed:
-        table = rows.fetch(needed, plan.tid)
-    else:
-        from coherent_sql.load.where import filtered
-
-        table = filtered(rows, plan, needed, where, computed)
-    if table.empty:
-        raise InputError(f"The {rows.kind} has no rows.")
-    return table
-
-
-def _spread(rows: Rows, table: Table, plan: Plan, options: ReadOptions) -> Table:
-    """A line per item, from a row per basket."""
-    runner = rows.runner
-    shared = {
-        "table": table,
-        "key": [typed(name, rows.columns, "--tid") for name in plan.tid],
-        "by": options.by and typed(options.by, rows.columns, "--by"),
-        "carried": carried_types(options.carry, rows.columns),
-    }
-    columns = [typed(name, rows.columns, "--item-column") for name in plan.items]
-    if plan.layout == "wide":
-        meanings = runner.table("load/meanings", table=table, columns=columns, yes=words.TRUE, no=words.FALSE)
-        if plan.on_trial and (odd := runner.rows("load/odd_cell", meanings=meanings, flags=sorted(words.FLAGS))):
-            raise InputError(
-                f"Column {plan.items[odd[0][0] - 1]!r} holds {odd[0][1]!r} among 0/1 or true/false values. "
-                "Mend it, --ignore it, or give --layout wide to read it as column=value."
-            )
-        return runner.table("load/wide", columns=columns, meanings=meanings, **shared)
-    if plan.on_trial and runner.rows("load/repeated_key", table=table, key=plan.tid):
-        raise lists_in_several_rows(plan.items[0])
-    sql_type = rows.columns[plan.items[0]]
-    if not is_list(sql_type):
-        return runner.table("load/baskets", columns=columns, plan=plan, element=None, field=None, **shared)
-    field, element = _element(rows, table, plan.items[0])
-    return runner.table("load/baskets", columns=columns, plan=plan, element=element, field=field, **shared)
-
-
-def _element(rows: Rows, table: Table, column: str) -> tuple[str | None, Column]:
-    """What a list holds: the field with the item when it holds records, and the kind of value."""
-    sql_type = rows.columns[column].rpartition("[")[0]
-    field = None
-    if sql_type.startswith("STRUCT") and not is_list(sql_type):
-        fields = describe(rows.runner, rows.runner.query("load/fields", table=table, column=column))
-        field = words.item_field(list(fields))
-        if field is None:
+def _basket_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, object]) -> Table:
+    runner, column, field = rows.runner, plan.items[0], None
+    element = rows.columns[column].rpartition("[")[0]  # empty, unless the column is a list
+    if element.startswith("STRUCT") and not is_list(element):
+        fields = describe(runner, Table(f"(SELECT unnest({runner.sql.ident(column)}[1]) FROM {table})"))
+        if (field := words.item_field(list(fields))) is None:
             raise InputError(f"Cannot tell which field of {column!r} is the item, among {listed(fields)}.")
-        sql_type = fields[field]
+        element = fields[field]
         rows.notes.append(f"The items are the field {field!r} of the records in {column!r}.")
-    if is_nested(sql_type):
+    if is_nested(element):
         raise InputError(f"Column {column!r} holds nested lists. A basket must be a flat list of items.")
-    return field, Column("item", kind_of(sql_type))
+    kind = element and kind_of(element)
+    form = {"kind": kind, "field": field, "separator": plan.separator, "brackets": plan.bracketed and words.BRACKETED}
+    lists = runner.query("load/lists", table=table, **given, **form, quoted=words.QUOTED)
+    # A word such as NA at the end of a sampled row may be padding. All rows decide.
+    ends = {re.split(r"[\s,;|]", cell)[-1].strip("[]()'\"") for cell in rows.sample[plan.items[-1]]}
+    suspects = sorted(end for end in ends if end.lower() in (*words.MISSING, "0", "-1"))
+    padding = [word for (word,) in runner.rows("load/padding", lists=lists, words=suspects)] if suspects else []
+    rows.notes += [f"{word!r} only ever pads the end of a row, so it is no item." for word in padding]
+    return runner.table("load/baskets", lists=lists, kind=kind or "other", padding=padding)
+
+
+def _wide_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, object], layout: str | None) -> Table:
+    runner = rows.runner
+    if plan.tid:  # the margin of a pivot table
+        margin = {"table": table, "key": plan.tid[0], "total": words.TOTAL.pattern}
+        if totals := runner.rows("load/size", table=runner.query("load/margin", **margin, wanted=True))[0][0]:
+            rows.skipped["totals and remarks"] += totals
+            table = runner.query("load/margin", **margin, wanted=False)
+    values = runner.table("load/wide_values", table=table, **given, absent=sorted(words.ABSENT))
+    kinds = {"table": table, "flags": sorted(words.FLAGS), "pairs": words.WORD_FLAGS}
+    places, odd, worded, numeric, counted = runner.rows("load/wide_kinds", values=values, **kinds)[0]
+    bare = {"attributes": False, "quantities": numeric}.get(layout or "", worded or counted)
+    if places and not bare and (plan.flags_only or layout == "quantities"):
+        raise InputError(
+            f"Column {plan.items[places[0] - 1]!r} holds {odd!r} among flags or quantities. Mend it or --ignore it.\n"
+            "Or give --layout quantities to read numbers above 0 as present, or --layout wide for column=value."
+        )
+    if numeric and layout in (None, "wide"):
+        read, other = ("quantities: above 0 is present", "attributes") if bare else ("column=value", "quantities")
+        rows.notes.append(f"The numbers are read as {read}. If they are {other}, give --layout {other}.")
+    return runner.table("load/wide", table=table, **given, values=values, attributes=not bare and places)
 
 
 def _description(rows: Rows, plan: Plan, size: int | None, options: ReadOptions) -> str:
-    basket = " + ".join(plan.tid)
+    basket, first, last = " + ".join(plan.tid), plan.items[0], plan.items[-1]
     rolled = f", rolled up to {options.roll_up}" if options.roll_up else ""
     if plan.layout == "long":
-        return f"long {rows.kind}: basket = {basket}, item = {plan.items[0]}{rolled}"
-    first, last = plan.items[0], plan.items[-1]
+        return f"long {rows.kind}: basket = {basket}, item = {first}{rolled}"
     items = first if first == last else f"{len(plan.items)} columns from {first} to {last}"
-    if plan.separator:
-        items += f" split at {SEPARATORS[plan.separator]}"
-    unused = [name for name in rows.columns if name not in {*plan.tid, *plan.items, options.by, *options.carry}]
-    return (
-        f"{plan.layout} {rows.kind}{'' if size is None else f' of {size:,} row' + 's' * (size != 1)}: "
-        f"basket = {basket or 'row'}, items = {items}{rolled}" + (f"; not used: {listed(unused)}" if unused else "")
-    )
+    items += f" split at {SEPARATORS.get(plan.separator, repr(plan.separator))}" if plan.separator else ""
+    used = {*plan.tid, *plan.items, options.by, *options.carry}
+    unused = f"; not used: {listed(name for name in rows.columns if name not in used)}".removesuffix("; not used: ")
+    kind = rows.kind if size is None else f"{rows.kind} of {size:,} row{'s' * (size != 1)}"
+    return f"{plan.layout} {kind}: basket = {basket or 'row'}, items = {items}{rolled}{unused}"

@@ -1,13 +1,12 @@
 """A long table, read where it is. Standalone scripts and Spark share this, so it infers nothing."""
 
 import re
-from dataclasses import replace
 
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.load.columns import Types, carried_types, typed
-from coherent_sql.load.lookups import Lookup, Lookups, Opener, own_column
+from coherent_sql.load.lookups import Lookups, Opener, own_column
 from coherent_sql.load.names import matching, qualified
-from coherent_sql.load.options import Loaded, ReadOptions
+from coherent_sql.load.options import Catalogue, Loaded, ReadOptions
 
 SQL = re.compile(r'\w\(|::|[<>="*+]|\|\|| [-/%]+ | (?i:like|is|in) ')
 
@@ -28,7 +27,6 @@ def long_lines(runner: AnyRunner, table: Table, columns: Types | None, options: 
         item=typed(item, columns, "--item-column"),
         by=typed(options.by, columns, "--by") if options.by else None,
         carried=carried_types(options.carry, columns),
-        where=options.where,
     )
 
 
@@ -44,11 +42,11 @@ def read_in_place(
         table = runner.query("load/columns", table=table, names=None, computed={text: text for text in computed})
         columns = columns and {**columns, **dict.fromkeys(computed, "")}
     loaded = Loaded(
-        long_lines(runner, table, columns, replace(options, where=None)),
+        long_lines(runner, table, columns, options),
         f"a long table: basket = {' + '.join(options.tid or ['tid'])}, item = {key}",
         "the table is not in a DuckDB database",
         grouped=options.by is not None,
         carried=carried_types(options.carry, columns),
     )
-    opener = opener or (lambda name: Lookup(Table(qualified(runner.sql, name)), None))
-    return Lookups(runner, options, opener, Lookup(table, columns)).apply(loaded, key)
+    opener = opener or (lambda name: Catalogue(Table(qualified(runner.sql, name)), None))
+    return Lookups(runner, options, opener, loaded).apply(table, columns, key)

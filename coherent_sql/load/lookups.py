@@ -2,136 +2,90 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import InputError, OptionError
-from coherent_sql.load.columns import Column, Types, is_nested, typed
+from coherent_sql.load.columns import Types, is_nested, typed
 from coherent_sql.load.names import choices, listed, matching
 from coherent_sql.load.options import Catalogue, Loaded, ReadOptions
 
-
-class Lookup(NamedTuple):
-    table: Table
-    columns: Types | None  # None in a script
-    escaped: bool = False
-
-
-Opener = Callable[[str], Lookup]  # from the name of a file or table
+Opener = Callable[[str], Catalogue]  # opens the file or table of that name; its key is still to be found
 
 
 def own_column(spec: str | None, columns: Types | None) -> str | None:
     """The source's column that --names or --roll-up means, unless it means LOOKUP:COLUMN."""
-    if spec and columns is not None:
-        return matching(spec, columns)
-    return spec if spec and ":" not in spec else None
+    return matching(spec or "", columns) if columns is not None else None if ":" in (spec or "") else spec
 
 
-@dataclass(frozen=True)
+@dataclass
 class Lookups:
     runner: AnyRunner
     options: ReadOptions
     opener: Opener
-    source: Lookup  # it has no columns to offer unless it is long
+    loaded: Loaded
 
-    def apply(self, loaded: Loaded, key: str) -> Loaded:
-        """`key` is the name of the column that the items came from."""
-        options, columns = self.options, self.source.columns
-        own_names, own_roll_up = own_column(options.names, columns), own_column(options.roll_up, columns)
-        if options.roll_up and self._is_lookup(options.roll_up, "--roll-up"):
+    def apply(self, table: Table, columns: Types | None, key: str) -> Loaded:
+        """`table` and `columns` are the source's, if it is long. `key` names the column that the items came from."""
+        names, roll_up, catalogue = self.options.names, self.options.roll_up, self.options.catalogue
+        own_names, own_roll_up = own_column(names, columns), own_column(roll_up, columns)
+        for option, spec, own in (("--names", names, own_names), ("--roll-up", roll_up, own_roll_up)):
+            if spec and ":" not in spec and not own and not self.options.release_of:  # a release has lost its columns
+                known = f" {choices(spec, list(columns), 'columns')}" if columns else ""
+                raise OptionError(f"{option} takes a column of a long table, or FILE:COLUMN, not {spec!r}.{known}")
+        if roll_up and ":" in roll_up and not own_roll_up:
             if own_names:
                 raise OptionError("With a lookup for --roll-up, --names needs a lookup too: FILE:COLUMN.")
-            loaded = self._rolled_up(loaded, options.roll_up, key)
-        if options.roll_up:
-            key = own_roll_up or options.roll_up.rpartition(":")[2]
+            self._roll_up(roll_up, key)
+        key, labels = own_roll_up or (roll_up or "").rpartition(":")[2] or key, None
         if own_names:
             item, label = (typed(name, columns, "--names") for name in (key, own_names))
-            labels = self.runner.table("load/labels", table=self.source.table, item=item, label=label)
-            loaded = replace(loaded, labels=labels)
-        elif options.labels or (options.names and self._is_lookup(options.names, "--names")):
-            loaded = self._labelled(loaded, key)
-        if options.catalogue:
-            lookup = self.opener(options.catalogue)
-            column = self._key(loaded, lookup, options.catalogue, key)
-            loaded = replace(loaded, catalogue=Catalogue(lookup.table, column, lookup.columns, lookup.escaped))
-        return loaded
+            labels = self.runner.table("load/labels", table=table, item=item, label=label)
+        elif self.options.labels or ":" in (names or ""):
+            found = self._join(names or "names:label", key, "--names", "keep their own names")
+            labels = self.runner.query("load/columns", table=found, names=["item", "label"], where="label IS NOT NULL")
+        return replace(self.loaded, labels=labels, catalogue=self._open(catalogue, key) if catalogue else None)
 
-    def _is_lookup(self, spec: str, option: str) -> bool:
-        if own_column(spec, self.source.columns):
-            return False
-        if ":" not in spec and not self.options.release_of:  # a release has left its source's columns behind
-            known = f" {choices(spec, list(self.source.columns), 'columns')}" if self.source.columns else ""
-            raise OptionError(f"{option} takes a column of a long table, or FILE:COLUMN, not {spec!r}.{known}")
-        return ":" in spec
-
-    def _labelled(self, loaded: Loaded, key: str) -> Loaded:
-        place, _, wanted = (self.options.names or "the names given:name").rpartition(":")
-        if self.options.labels:
-            given = self.runner.values("names", {"item": "text", "name": "text"}, self.options.labels)
-            lookup, key = Lookup(given, {"item": "VARCHAR", "name": "VARCHAR"}), "item"
-        else:
-            lookup = self.opener(place)
-        value = typed(wanted, lookup.columns, "--names")
-        found = self._join(loaded, lookup, self._key(loaded, lookup, place, key), value)
-        loaded = self._noting_gaps(loaded, found, f"have no {value.name} in {place}, and keep their own names")
-        return replace(
-            loaded,
-            labels=self.runner.query("load/columns", table=found, names=["item", "label"], where="label IS NOT NULL"),
-        )
-
-    def _rolled_up(self, loaded: Loaded, spec: str, key: str) -> Loaded:
-        place, _, wanted = spec.rpartition(":")
-        lookup = self.opener(place)
-        value = typed(wanted, lookup.columns, "--roll-up")
-        column = self._key(loaded, lookup, place, key, rolled=value.name)
-        if self.runner.live and column == value:
-            return replace(loaded, notes=(*loaded.notes, f"The items are values of {value.name} already."))
-        found = self._join(loaded, lookup, column, value)
+    def _roll_up(self, spec: str, key: str) -> None:
+        found = self._join(spec, key, "--roll-up", "are left out, though their baskets count")
         if not self.runner.live:
             self.runner.table("load/require_one_value", found=found)
-        elif clash := self.runner.rows("load/clash", found=found):
-            item, one, other = clash[0]
+        for item, one, other in self.runner.rows("load/clash", found=found) if self.runner.live else ():
             raise InputError(f"{spec} gives the item {item!r} both {one!r} and {other!r}. --roll-up needs one.")
-        fate = f"have no {value.name} in {place}, and are left out, though their baskets count"
-        rest = ["grp"] * loaded.grouped + [f"c{n}" for n in range(len(loaded.carried))]
-        lines = self.runner.table("load/rolled_up", lines=loaded.lines, found=found, rest=rest)
-        return replace(self._noting_gaps(loaded, found, fate), lines=lines)
+        rest = ["grp"] * self.loaded.grouped + [f"c{n}" for n in range(len(self.loaded.carried))]
+        lines = self.runner.table("load/rolled_up", lines=self.loaded.lines, found=found, rest=rest)
+        self.loaded = replace(self.loaded, lines=lines)
 
-    def _key(self, loaded: Loaded, lookup: Lookup, place: str, key: str, rolled: str | None = None) -> Column:
-        """The lookup's column of the item column's name, or else the one whose values match the most items."""
-        if lookup.columns is None:
-            return Column(key, "other")
-        flat = [typed(name, lookup.columns, "") for name, kind in lookup.columns.items() if not is_nested(kind)]
-        named = matching(key, lookup.columns)
-        if named and key != "item":  # only a release has lost the name of its item column
-            flat = [column for column in flat if column.name == named]
-        sides = {"lines": loaded.lines, "escaped": loaded.escaped, "table_escaped": lookup.escaped}
-        n_items, example, *counts = self.runner.rows("load/matches", table=lookup.table, columns=flat, **sides)[0]
-        matches = {column.name: n for column, n in zip(flat, counts, strict=True)}
-        best = [name for name, n in matches.items() if n == max(counts)]
-        if rolled and self.options.release_of and matches.get(rolled) == n_items:
-            best = [rolled]
-        elif named and (named in best or (matches.get(named) and rolled not in best)):
-            best = [named]
-        if n_items and not any(counts):
-            raise InputError(
-                f"{place} matches none of the items, such as {example!r}. It has {listed(lookup.columns)}."
-            )
-        if n_items and len(best) > 1:
-            raise InputError(
-                f"{place} has no column {key!r} to join on, and {listed(best)} match the items equally. "
-                f"Rename the right one to {key!r}."
-            )
-        return typed(best[0], lookup.columns, "")
-
-    def _join(self, loaded: Loaded, lookup: Lookup, key: Column, value: Column) -> Table:
-        sides = {"lines": loaded.lines, "escaped": loaded.escaped, "table_escaped": lookup.escaped}
-        return self.runner.table("load/lookup", table=lookup.table, key=key, value=value, **sides)
-
-    def _noting_gaps(self, loaded: Loaded, found: Table, fate: str) -> Loaded:
+    def _join(self, spec: str, key: str, option: str, fate: str) -> Table:
+        """What LOOKUP:COLUMN says of each stored item. Items that are rolled up already are joined on themselves."""
+        (place, _, wanted), loaded = spec.rpartition(":"), self.loaded
+        lookup = self._open(place, key, rolled=wanted if option == "--roll-up" else "")
+        value = typed(wanted, lookup.columns, option)
+        found = self.runner.table("load/lookup", **vars(lookup), value=value, lines=loaded.lines, text=loaded.escaped)
         missing, example = self.runner.rows("load/missing", found=found)[0] if self.runner.live else (0, None)
-        if not missing:
-            return loaded
-        return replace(
-            loaded, notes=(*loaded.notes, f"{missing:,} of {found.size:,} items, such as {example!r}, {fate}.")
-        )
+        if missing:
+            note = f"{missing:,} of {found.size:,} items, such as {example!r}, have no {value.name} in {place}"
+            self.loaded = replace(loaded, notes=(*loaded.notes, f"{note}, and {fate}."))
+        return found
+
+    def _open(self, place: str, key: str, rolled: str = "") -> Catalogue:
+        """The key is the column of the item column's name, or else the one whose values match the most items."""
+        if place == "names" and self.options.labels:
+            table = self.runner.values("names", {"item": "text", "label": "text"}, self.options.labels)
+            return Catalogue(table, {"item": "VARCHAR", "label": "VARCHAR"})
+        if (lookup := self.opener(place)).columns is None:
+            return replace(lookup, key=typed(key, None, ""))
+        named, rolled = matching(key, lookup.columns), matching(rolled, lookup.columns) or ""
+        names = [named] if named and key != "item" else lookup.columns  # a release has lost its item column's name
+        flat = {name: typed(name, lookup.columns, "") for name in names if not is_nested(lookup.columns[name])}
+        sides = {**vars(lookup), "columns": flat.values(), "lines": self.loaded.lines, "text": self.loaded.escaped}
+        n_items, example, *counts = self.runner.rows("load/matches", **sides)[0]
+        if n_items and not any(counts):
+            raise InputError(f"{place} matches none of the items, such as {example!r}, in {listed(flat)}.")
+        best = [name for name, n in zip(flat, counts, strict=True) if n == max(counts)]
+        if self.options.release_of and rolled in best and max(counts) == n_items:
+            best = [rolled]
+        elif named in best or (rolled not in best and dict(zip(flat, counts, strict=True)).get(named or "")):
+            best = [named or ""]
+        if n_items and len(best) > 1:
+            raise InputError(f"{place} has no column {key!r}, and {listed(best)} match the items equally. Rename one.")
+        return replace(lookup, key=flat[best[0]])

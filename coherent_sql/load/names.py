@@ -1,7 +1,7 @@
 """Table and column names as users type them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
 from coherent_sql.engine.dialect import Dialect
@@ -23,26 +23,33 @@ def qualified(dialect: Dialect, name: str) -> str:
     return ".".join(map(dialect.ident, name_parts(name)))
 
 
+def column_names(header: Sequence[str]) -> list[str]:
+    """Name the unnamed by place. DuckDB ignores case, so a twin gains a blank, which an item's name loses again."""
+    names: dict[str, str] = {}
+    for place, cell in enumerate(header, 1):
+        name = cell or f"column{place}"
+        while name.lower() in names:
+            name += " "
+        names[name.lower()] = name
+    return list(names.values())
+
+
 def plain(name: str) -> str:
     """`Invoice No.` and `invoice_no` are the same word."""
     return re.sub(r"[\W_]+", "", name.casefold())
 
 
-def matching(name: str, columns: Iterable[str]) -> str | None:
+def matching(name: str, columns: Collection[str]) -> str | None:
     """The column meant: the exact name, or else the only one that differs in case or punctuation."""
-    known = list(columns)
-    if name in known:
-        return name
-    alike = [column for column in known if plain(column) == plain(name)]
-    return alike[0] if len(alike) == 1 and plain(name) else None
+    alike = [name] if name in columns else [column for column in columns if column.rstrip() == name.rstrip()][:1]
+    alike = alike or [column for column in columns if plain(column) == plain(name) != ""]
+    return alike[0] if len(alike) == 1 else None
 
 
-def column_named(name: str, columns: Iterable[str], option: str) -> str:
-    known = list(columns)
-    found = matching(name, known)
-    if found is None:
-        raise InputError(f"There is no column {name!r} for {option}. {choices(name, known, 'columns')}")
-    return found
+def column_named(name: str, columns: Collection[str], option: str) -> str:
+    if found := matching(name, columns):
+        return found
+    raise InputError(f"There is no column {name!r} for {option}. {choices(name, list(columns), 'columns')}")
 
 
 def choices(name: str, known: list[str], plural: str) -> str:

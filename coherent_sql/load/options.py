@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from coherent_sql.engine.runner import Table
 from coherent_sql.load.columns import Column
+from coherent_sql.load.names import plain
 
-Layout = Literal["long", "baskets", "wide"]
-
-DEFAULT_TABLE = "transactions"
+Layout = Literal["long", "baskets", "wide", "attributes", "quantities"]  # the last two are kinds of wide
+DEFAULT_TABLE, ITEM = "transactions", Column("item", "other")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,12 @@ class ReadOptions:
     ignore: tuple[str, ...] = ()
     where: str | None = None
     encoding: str | None = None
-    delimiter: str | None = None  # one character, or "tab" or "space"
+    delimiter: str | None = None  # any text, or "tab" or "space"
+    header: bool | None = None
+    separator: str | None = None  # between the items of a list in one cell
+    strip: str | None = None  # a pattern to remove from each item
+    fill_down: bool = False  # a blank id means the one above
+    item_names: tuple[str, ...] = ()  # of a matrix's columns
     sheet: str | None = None
     names: str | None = None  # a column, or a lookup, that labels the items
     roll_up: str | None = None  # a column, or a lookup, whose values replace the items
@@ -38,6 +43,22 @@ class ReadOptions:
         """A release has one form, so it takes only the options that describe items."""
         kept = ("names", "roll_up", "labels", "catalogue", "by", "carry", "release_of")
         return replace(ReadOptions(), **{name: getattr(self, name) for name in kept}) if self.release_of else self
+
+
+class Plan(NamedTuple):
+    """Which columns hold the baskets and items."""
+
+    layout: Layout
+    tid: tuple[str, ...]  # empty: each row is a basket
+    items: tuple[str, ...]
+    separator: str | None = None  # splits a list that is written as text
+    bracketed: bool = False  # ['tea', 'jam'] or {tea,jam}
+    flags_only: bool = False  # a wide table that the sample shows as flags or quantities: all rows must agree
+
+    @property
+    def is_release(self) -> bool:
+        """The columns tid and item are read as they stand, whatever they hold."""
+        return [plain(name) for name in (*self.tid, *self.items)] == ["tid", "item"]
 
 
 @dataclass(frozen=True)
@@ -57,9 +78,9 @@ class Catalogue:
     """A lookup of items, whole and as stored. It may list items that the data lacks."""
 
     table: Table
-    key: Column  # holds the items
     columns: Mapping[str, str] | None  # name to SQL type; None in a script
-    escaped: bool
+    escaped: bool = False
+    key: Column = ITEM  # holds the items
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,9 @@ from functools import cached_property
 
 import duckdb
 
-from coherent_sql.engine.duckdb_backend import DuckDBRunner, first_line
+from coherent_sql.engine.duckdb_backend import DuckDBRunner, describe, reason
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, InputError
-from coherent_sql.load.options import Layout
 
 SAMPLE_ROWS = 500
 
@@ -21,16 +20,17 @@ Sample = dict[str, list[str]]
 class Rows:
     """A table that DuckDB can scan again and again. Readers of costlier sources override `fetch`."""
 
-    layout: Layout | None = None  # what the format suggests when the column names do not decide
+    wide = False  # what the format suggests when the column names do not decide
     textual = False  # every column is text, for want of types
     escaped = False
+    headed = True  # its columns have names of their own
+    needs_all = False  # every column may hold items, so none may be lost
     condition: str | None = None  # --where, once it is typed
 
     def __init__(self, runner: DuckDBRunner, kind: str, table: Table, columns: dict[str, str] | None = None) -> None:
-        self.runner = runner
+        self.runner, self.table = runner, table
         self.kind = kind  # such as "CSV" or "table sales"
-        self.table = table
-        self.columns = describe(runner, table) if columns is None else columns
+        self.columns = columns or describe(runner, table)
         self.skipped: Counter[str] = Counter()
         self.notes: list[str] = []
 
@@ -43,12 +43,11 @@ class Rows:
         """A table with at least these columns. It may update their types in `columns`."""
         return self.table
 
-    def require_all_columns(self) -> None:
-        """Called when every column holds items. A reader that might lose a column stops here."""
 
-
-def describe(runner: DuckDBRunner, table: Table) -> dict[str, str]:
-    return {row[0]: row[1] for row in runner.backend.execute("load/describe", f"DESCRIBE FROM {table}")}
+class FleetingRows(Rows):
+    def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
+        """A copy, so that the file or frame can be let go."""
+        return self.runner.table("load/columns", table=self.table, names=names)
 
 
 def by_column(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> Sample:
@@ -67,8 +66,3 @@ def reading(what: object) -> Iterator[None]:
         raise InputError(f"Cannot read {what}: {reason(cause)}") from error
     except OSError as error:
         raise InputError(f"Cannot read {what}: {error.strerror or error}.") from error
-
-
-def reason(error: BaseException) -> str:
-    """DuckDB's message without its class."""
-    return first_line(error).split(" Error: ", 1)[-1]

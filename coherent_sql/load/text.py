@@ -11,29 +11,15 @@ from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, InputError
 from coherent_sql.load import words
 from coherent_sql.load.columns import TRIMMED
-from coherent_sql.load.formats import File
+from coherent_sql.load.files import File
 from coherent_sql.load.grid import find_shape, width
-from coherent_sql.load.head import read_head
+from coherent_sql.load.head import UNIT, read_head
+from coherent_sql.load.names import column_names
 from coherent_sql.load.options import ReadOptions
-from coherent_sql.load.rows import SAMPLE_ROWS, Rows, Sample, by_column, reading
+from coherent_sql.load.rows import SAMPLE_ROWS, Rows, Sample, by_column
 
-KINDS = {",": "CSV", ";": "CSV (semicolons)", "\t": "TSV", " ": "text (spaces)"}
-# Why a record is no data; templates give its place in this list, counted from 1.
-SKIPS = ("blank lines", "repeated headers", "totals and remarks")
-TOTALS = [case(w) for w in ("total", "totals", "grand total", "subtotal") for case in (str.title, str.upper)]
-ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
-
-
-def column_names(header: Sequence[str]) -> list[str]:
-    """Name the unnamed by place, and number the repeats. DuckDB ignores case in names."""
-    names: dict[str, str] = {}
-    for place, cell in enumerate(header, 1):
-        name, copy = cell or f"column{place}", 1
-        while name.lower() in names:
-            copy += 1
-            name = f"{cell or 'column'} {copy}"
-        names[name.lower()] = name
-    return list(names.values())
+KINDS = {",": "CSV", ";": "CSV (semicolons)", "\t": "TSV", " ": "text (spaces)", UNIT: "text"}
+SKIPS = {1: "blank lines", 2: "repeated headers", 3: "totals and remarks"}  # by the code in load/cells.sql
 
 
 class TextRows(Rows):
@@ -46,63 +32,56 @@ class TextRows(Rows):
         self.head = head = read_head(file, options)
         self.shape = shape = find_shape(file.name, head.grid, options)
         self.body = [row for row in head.grid[shape.start :] if any(row) and row != shape.header][:SAMPLE_ROWS]
-        if shape.header is None:
-            names = column_names([*shape.lead, "items"])
-            # One cell that holds the whole basket is split later, like a list in any other table.
-            marks = "[,;| ]" if shape.lead else "[,;|]"
-            packed = all(width(row) <= len(names) for row in self.body) and any(
-                re.search(marks, cell) for row in self.body for cell in row[len(names) - 1 :]
-            )
-            self.ragged = not packed
-        else:
-            names, self.ragged = column_names(shape.header), False
-            if shape.headed:  # a separator at the end of each line makes no column
-                names = names[: max(width(shape.header), *map(width, self.body), 0)]
+        names = column_names([*shape.lead, "items"] if shape.header is None else shape.header)
+        if shape.header and shape.headed:  # a separator at the end of each line makes no column
+            names = names[: max(width(shape.header), *map(width, self.body), 0)]
+        # One cell that holds the whole basket is split later, like a list in any other table.
+        marks = "[,;| ]" if shape.lead or head.delimiter == UNIT else "[,;|]"
+        listed = options.separator or any(re.search(marks, cell) for row in self.body for cell in row[len(names) - 1 :])
+        self.ragged = shape.header is None and not (listed and all(width(row) <= len(names) for row in self.body))
         columns = dict.fromkeys(names, "VARCHAR") | ({names[-1]: "VARCHAR[]"} if self.ragged else {})
-        kind = KINDS.get(head.delimiter, f"text ({head.delimiter})")
-        super().__init__(runner, kind, Table(file.name), columns)
-        self.escaped = head.delimiter != " "
+        super().__init__(runner, KINDS.get(head.delimiter, f"text ({head.delimiter})"), Table(file.name), columns)
+        self.escaped, self.headed = head.delimiter != " ", shape.headed
         above = head.titles[: shape.start - shape.headed]
         self.skipped.update({"title lines": sum(above), "blank lines": above.count(False)})
 
     @cached_property
     def sample(self) -> Sample:
-        body = [row for row in self.body if row[0] not in TOTALS]
-        if len(self.columns) > 2:
-            body = [row for row in body if width(row) > 1 or " " not in row[0]]
-        return by_column(list(self.columns), body or self.body)
+        last = len(self.columns) - 1
+        if self.ragged:
+            return by_column(list(self.columns), [[*row[:last], ",".join(row[last:][-3:])] for row in self.body])
+        body = [row for row in self.body if last < 2 or width(row) > 1 or " " not in row[0]]  # without footers
+        return by_column(list(self.columns), [r for r in body if not words.named(words.TOTAL, r[:1])] or self.body)
 
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
-        if key and (rounded := next(filter(ROUNDED.fullmatch, self.sample[key[0]]), None)):
+        if key and (rounded := next(filter(re.compile(r"\d[.,]\d+E\+\d\d").fullmatch, self.sample[key[0]]), None)):
             self.notes.append(f"A spreadsheet has rounded ids such as {rounded}, which may merge baskets.")
-        # Only where a blank cell is the one way to say "not bought" is a row of them a basket.
-        marks = {cell.lower() for row in self.body for cell in row}
-        keep_blank = not key and self.shape.headed and "" in marks and marks <= {"", *words.TRUE}
-        step = partial(
-            self.runner.table, "load/cells", text=self, names=names, key=key, totals=TOTALS, keep_blank=keep_blank
-        )
-        table = self._read_fast(step) or self._read_leniently(step)
+        marks = {cell.lower() for row in self.body for cell in row} if self.headed and not key else set()
+        firsts = [cell for cell in next(iter(self.sample.values())) if cell] if self.headed else []
+        coded = sum(" " not in cell for cell in filter(words.has_digit, firsts)) > 0.7 * len(firsts)
+        form = {"columns": list(self.columns), "ragged": self.ragged, "header": self.headed and self.shape.header}
+        skips = {
+            # Only where a blank cell is the one way to say "not bought" is a row of them a basket.
+            "keep_blank": marks & words.ABSENT == {""} and words.are_flags(marks),
+            "remarks": self.head.remarks,
+            # Below a first column of ids or dates, a phrase or `Total` is a footer.
+            "footers": coded and not words.slot_columns(list(self.columns)[:2]) and words.TOTAL.pattern,
+        }
+        step = partial(self.runner.table, "load/cells", names=names, key=key, **form, **skips)
+        table = self._read_fast(step) or self._read_leniently(step, whole=self.head.spans_lines)
         self.columns.update(dict.fromkeys(key, TRIMMED))
-        skipped = self.runner.rows("load/skipped", table=table)
-        self.skipped.update({SKIPS[why - 1]: count for why, count in skipped})
-        if not skipped:
-            return table
-        kept = self.runner.query("load/columns", table=table, names=names, where="cs_skip IS NULL")
-        return Table(kept.sql, (table.size or 0) - sum(count for _, count in skipped), kept.step)
-
-    @property
-    def keyed_by_first(self) -> bool:
-        """Whether the first column holds ids or dates, so that a phrase or `Total` there is a footer."""
-        firsts = [cell for cell in next(iter(self.sample.values())) if cell]
-        coded = sum(" " not in cell and any(map(str.isdigit, cell)) for cell in firsts)
-        return coded > 0.7 * len(firsts) and not words.slot_columns(list(self.columns)[:2])
+        skipped: dict[int, int] = dict(self.runner.rows("load/skipped", table=table))
+        self.skipped.update({SKIPS[why]: count for why, count in skipped.items()})
+        kept = self.runner.query("load/columns", table=table, names=names, where=skipped and "cs_skip IS NULL")
+        return Table(kept.sql, (table.size or 0) - sum(skipped.values()), kept.step)
 
     def _read_fast(self, step: partial[Table]) -> Table | None:
         """None when the file has uneven lines, or quotes that only the lenient reader accepts."""
-        if self.shape.header is None or self.head.delimiter == " " or self.head.mixed_ends or len(self.columns) < 2:
+        delimiter, place = self.head.delimiter, {"pattern": self.file.pattern, "skip": self.shape.start}
+        if not self.shape.header or len(self.columns) < 2 or delimiter == " " or delimiter[1:] or self.head.mixed_ends:
             return None
         try:
-            table = step(records=None)
+            table = step(records=None, delimiter=delimiter, **place)
         except EngineError as error:
             if isinstance(error.__cause__, duckdb.InvalidInputException):
                 return None
@@ -111,40 +90,21 @@ class TextRows(Rows):
         with self.file.path.open("rb") as stream:
             ends = sum(block.count(b"\n") for block in iter(partial(stream.read, 1 << 18), b""))
         if (surplus := ends - self.shape.start - (table.size or 0)) > 0:
-            blank = self.runner.rows("load/blank_lines", file=self.file, skip=self.shape.start)[0][0]
-            self.skipped["blank lines"] += min(surplus, blank)
+            self.skipped["blank lines"] += min(surplus, self.runner.rows("load/blank_lines", **place)[0][0])
         return table
 
-    def _read_leniently(self, step: partial[Table]) -> Table:
-        records = self._records(whole=self.head.spans_lines)
-        if not self.ragged:
-            for line, size in self.runner.rows("load/long_record", records=records, width=len(self.columns)):
-                raise InputError(
-                    f"Line {line:,} of {self.file.name} has {size} cells, not {len(self.columns)}. "
-                    f"Put double quotes round a value that holds {self.head.delimiter!r}."
-                )
-        table = step(records=records)
-        self.runner.drop(records)
-        return table
-
-    def _records(self, *, whole: bool) -> Table:
+    def _read_leniently(self, step: partial[Table], *, whole: bool) -> Table:
         """A quoted line break is rare, and needs the `whole` file in one piece."""
-        given = {"file": self.file, "delimiter": self.head.delimiter, "skip": self.shape.start}
-        records = read_text(self.file, partial(self.runner.table, "load/records", whole=whole, **given))
-        for (line,) in self.runner.rows("load/unclosed", records=records):
+        runner, delimiter, name, skip = self.runner, self.head.delimiter, self.file.name, self.shape.start
+        records = self.file.read_by(runner.table, "load/records", whole=whole, delimiter=delimiter, skip=skip)
+        for (line,) in runner.rows("load/first_line", table=records, flag="unclosed"):
             if whole:
-                raise InputError(f"Line {line:,} of {self.file.name} opens a double quote that never closes.")
-            self.runner.drop(records)
-            return self._records(whole=True)
-        return records
-
-
-def read_text(file: File, step: partial[Table]) -> Table:
-    """Run a step that reads a text file, and explain a failure."""
-    with reading(file.name):
-        try:
-            return step()
-        except EngineError as error:
-            if re.search("invalid unicode|utf-?8", str(error.__cause__), re.IGNORECASE):
-                raise file.undecodable(None) from error
-            raise
+                raise InputError(f"Line {line:,} of {name} opens a double quote that never closes.")
+            return self._read_leniently(step, whole=True)
+        width = len(self.columns)
+        for line, size in () if self.ragged else runner.rows("load/long_record", records=records, width=width):
+            raise InputError(
+                f"Line {line:,} of {name} has {size} cells, not {width}. Put double quotes round a value "
+                f"that holds {delimiter!r}.\nIf every line has one cell more, such as row names, add it to the header."
+            )
+        return step(records=records)

@@ -1,157 +1,120 @@
-"""Apply --where. Text columns act as numbers or dates where the condition uses them so, and only there."""
+"""Apply --where, and compute expressions. A text column that is used as a number or a date gets one exact type."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
-import duckdb
+from duckdb import OutOfMemoryException
 
-from coherent_sql.engine.runner import Table
+from coherent_sql.engine.duckdb_backend import describe, reason
+from coherent_sql.engine.runner import Row, Table
 from coherent_sql.errors import EngineError, InputError, OptionError
 from coherent_sql.load import words
-from coherent_sql.load.infer import Plan
+from coherent_sql.load.long import expressions
 from coherent_sql.load.names import choices
-from coherent_sql.load.rows import Rows, reason
+from coherent_sql.load.options import Plan, ReadOptions
+from coherent_sql.load.rows import Rows
 
-Node = dict[str, Any]
-"""A node of DuckDB's parse tree."""
+Node = dict[str, Any]  # of DuckDB's parse tree
 
 OPENING = "SELECT "
-EQUALITIES = ("COMPARE_EQUAL", "COMPARE_NOTEQUAL", "COMPARE_IN", "COMPARE_NOT_IN")
-ARITHMETIC = ("+", "-", "*", "/", "//", "%", "abs", "round", "floor", "ceil")
-CALENDAR = ("year", "quarter", "month", "week", "day", "dayofweek", "isodow", "hour", "minute", "date_part")
-ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:.]+)?")
+ORDERING = re.compile("COMPARE_(LESS|GREATER|(NOT_)?BETWEEN)")
+VALUES = re.compile(  # the kinds of numeric literal, and the functions that take numbers or dates
+    r"[-+*/%^]+|abs|round|floor|ceil|sign|sqrt|pow|ln|log|greatest|least|strftime|date_?(part|trunc|diff)|last_day"
+    r"|(iso)?(year|dow)|quarter|(month|day)(name)?|(year)?week(day|ofyear)?|dayof\w+|hour|minute|epoch|age|INTEGER|NUMERIC"
+)
+LOCAL_DATE = r"\d\d?[-/.]\d\d?[-/.]\d+.*"  # DuckDB would take the first number for the year
+MEND = "Convert the column yourself, as in strptime(day, '%d/%m/%Y'), TRY_CAST(size AS INT) or CAST(code AS TEXT)."
 
 
-def filtered(rows: Rows, plan: Plan, needed: list[str], where: str | None, expressions: list[str]) -> Table:
-    """The needed columns of the rows that meet the condition, and a column for each expression."""
-    typist, used, typed = _Typist(rows, {*plan.tid, *plan.items}), [], {}
-    given = dict.fromkeys(expressions, "the expression") | ({} if where is None else {where: "--where"})
-    for text, option in given.items():
-        bare = text.strip().rstrip(";")
-        tree = _parse(rows, option, bare)
-        typed[text] = typist.rewrite(bare, tree)
-        used += [name for node in _descend(tree) if (name := typist.column(node))]
-        if any(node["class"] == "STAR" for node in _descend(tree)):
-            used = list(rows.columns)
+def kept_rows(rows: Rows, plan: Plan, needed: list[str], options: ReadOptions) -> Table:
+    """The needed columns of the rows that meet --where, and a column for each expression."""
+    runner, where, computed = rows.runner, options.where, expressions(options, rows.columns)
+    trees = {text: _parse(rows, text) for text in filter(None, (where, *computed))}
+    nodes = [node for tree in trees.values() for node in _descend(tree)]
+    used = [name for name in rows.columns for node in nodes if node["class"] == "STAR" or _is_column(node, name)]
     table = rows.fetch(list(dict.fromkeys([*needed, *used])), plan.tid)
-    rows.condition, computed = where and typed[where], {text: typed[text] for text in expressions}
+    if table.empty:
+        raise InputError(f"The {rows.kind} has no rows.")
+    if options.fill_down and plan.tid:
+        table = runner.table("load/filled_down", table=table, key=plan.tid)
+    if not trees:
+        return table
+    typed = {text: _typed(rows, table, plan, text, tree) for text, tree in trees.items()}
+    rows.condition, added = where and typed[where], {text: typed[text] for text in computed}
     try:
-        kept = rows.runner.table("load/columns", table=table, names=needed, where=rows.condition, computed=computed)
+        kept = runner.table("load/columns", table=table, names=sorted({*needed}), where=rows.condition, computed=added)
     except EngineError as error:
-        raise _explained(rows, " or ".join(f"{option} {text!r}" for text, option in given.items()), error) from error
-    size = rows.runner.rows("load/size", table=table)[0][0] if table.size is None else table.size
+        cause = reason(error.__cause__ or error).partition(" when casting from")[0].rstrip(".")
+        if missing := re.match(r'Referenced column "(.+)" (was )?not found', cause):
+            known = choices(missing[1], list(rows.columns), "columns")
+            raise OptionError(f"There is no column {missing[1]!r}; text goes in single quotes. {known}") from error
+        if isinstance(error.__cause__, OutOfMemoryException):
+            raise
+        raise OptionError(f"{' or '.join(map(repr, trees))} failed: {cause}.\n{MEND}") from error
+    size = runner.rows("load/size", table=table)[0][0] if table.size is None else table.size
     if size and kept.empty:
         raise InputError(f"--where {where!r} keeps none of the {size:,} rows.")
     rows.skipped["dropped by --where"] += size - (kept.size or 0)
+    rows.columns.update({text: kind for text, kind in describe(runner, kept).items() if text in computed})
     return kept
 
 
-def _parse(rows: Rows, option: str, text: str) -> Node:
+def _parse(rows: Rows, text: str) -> Node:
     parsed = json.loads(rows.runner.rows("load/parse", select=OPENING + text)[0][0])
     if parsed["error"] and parsed["error_type"] == "parser":
-        raise OptionError(f"{option} is not valid SQL: {parsed['error_message'].splitlines()[0]}.")
-    selects = [statement["node"] for statement in parsed.get("statements", ())]
-    if len(selects) != 1 or len(selects[0].get("select_list", ())) != 1:
-        raise OptionError(f'{option} takes one condition or value, such as "Quantity > 0". Join conditions with AND.')
-    tree: Node = selects[0]["select_list"][0]
-    return tree
-
-
-def _explained(rows: Rows, given: str, error: EngineError) -> Exception:
-    cause = error.__cause__
-    if cause is None or isinstance(cause, duckdb.OutOfMemoryException):
-        return error
-    message = reason(cause).partition(" when casting from source column")[0]
-    if missing := re.match(r'Referenced column "(.+)" (was )?not found', message):
-        known = choices(missing[1], list(rows.columns), "columns")
-        return OptionError(f"There is no column {missing[1]!r} for {given}; text goes in single quotes. {known}")
-    if isinstance(cause, duckdb.ConversionException):
-        message += ".\nConvert the column yourself, with TRY_CAST, replace or strptime"
-    return OptionError(f"{given} failed: {message.rstrip('.')}.")
+        raise OptionError(f"{text!r} is not valid SQL: {parsed['error_message'].splitlines()[0]}.")
+    selects = [statement["node"].get("select_list", ()) for statement in parsed.get("statements", ())]
+    if list(map(len, selects)) != [1]:
+        raise OptionError(f"Give one condition or value, not {text!r}. Join conditions with AND.")
+    return dict(selects[0][0])
 
 
 def _children(value: object) -> Iterator[Node]:
     for child in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
-        if isinstance(child, dict) and "class" in child:
-            yield child
-        else:
-            yield from _children(child)
+        yield from [child] if isinstance(child, dict) and "class" in child else _children(child)
 
 
-def _descend(node: Node) -> Iterator[Node]:
-    yield node
-    for child in _children(node):
-        yield from _descend(child)
+def _descend(node: Node) -> list[Node]:
+    return [node, *(below for child in _children(node) for below in _descend(child))]
 
 
-def _constant(node: Node) -> tuple[str, str] | None:
-    """The kind and the text of a literal."""
-    literal = node.get("literal") if node["class"] == "CONSTANT" else None
-    return (literal["kind"], literal.get("text", "")) if literal else None
+def _is_column(node: Node, name: str) -> bool:
+    return name.lower() in map(str.lower, node.get("column_names", ()))
 
 
-def _is_number(node: Node) -> bool:
-    literal = _constant(node)
-    return literal[0] in ("INTEGER", "NUMERIC") if literal else node.get("function_name") in ARITHMETIC
+def _typed(rows: Rows, table: Table, plan: Plan, expression: str, tree: Node) -> str:
+    """The expression with columns and literals replaced, at the places that the parser gives."""
+    text = (OPENING + expression.rstrip("; \n")).encode()
+    exact = cache(lambda name: rows.runner.rows("load/exact_type", table=table, column=name, local=LOCAL_DATE)[0])
+    edits = (edit for parent in _descend(tree) for edit in _edits(rows, exact, {*plan.tid, *plan.items}, parent))
+    for start, (node, new) in sorted({edit[0]["query_location"]: edit for edit in edits}.items(), reverse=True):
+        text = text[:start] + new.encode() + text[start + node["query_location_length"] :]
+    return text.decode().removeprefix(OPENING)
 
 
-def _is_date(node: Node) -> bool:
-    literal = _constant(node)
-    if literal:
-        return bool(ISO_DATE.fullmatch(literal[1]))
-    return node["class"] == "CAST" and bool(re.search('"(date|timestamp)"', json.dumps(node).lower()))
-
-
-class _Typist:
-    """Replaces parts of the condition, at the places that the parser gives."""
-
-    def __init__(self, rows: Rows, ids: set[str]) -> None:
-        self.rows = rows
-        self.ids = ids
-        self.names = {name.lower(): name for name in rows.columns}
-
-    def column(self, node: Node) -> str | None:
-        parts = node.get("column_names", ()) if node["class"] == "COLUMN_REF" else ()
-        return next((self.names[part.lower()] for part in parts if part.lower() in self.names), None)
-
-    def rewrite(self, where: str, tree: Node) -> str:
-        text = (OPENING + where).encode()
-        edits = {node["query_location"]: (node, new) for parent in _descend(tree) for node, new in self._edits(parent)}
-        for start, (node, new) in sorted(edits.items(), reverse=True):
-            text = text[:start] + new.encode() + text[start + node["query_location_length"] :]
-        return text.decode().removeprefix(OPENING)
-
-    def _text_column(self, node: Node) -> str | None:
-        name = self.column(node)
-        return name if name and self.rows.columns[name] == "VARCHAR" else None
-
-    def _edits(self, parent: Node) -> Iterator[tuple[Node, str]]:
-        operands = list(_children(parent))
-        texts = [(node, name) for node in operands if (name := self._text_column(node))]
-        if not texts:
-            return
-        numeric = [words.are_numbers(self.rows.sample[name]) for _, name in texts]
-        cast = None
-        if parent["type"] in EQUALITIES:
-            # An id is text: `item = 7` must not match 007, nor fail on 85123A.
-            if all(numeric) and texts[0][1] not in self.ids and any(map(_is_number, operands)):
-                cast = "DOUBLE"
-            else:
-                for node in filter(_is_number, operands):
-                    if literal := _constant(node):
-                        yield node, self.rows.runner.sql.literal(literal[1])
-        elif parent["type"].startswith("COMPARE_"):
-            if any(map(_is_date, operands)):
-                cast = "TIMESTAMP"
-            elif any(map(_is_number, operands)) or (all(numeric) and all(map(self.column, operands))):
-                cast = "DOUBLE"
-        elif parent.get("function_name") in ARITHMETIC:
-            cast = "DOUBLE"
-        elif parent.get("function_name") in CALENDAR:
-            cast = "TIMESTAMP"
-        for node, name in texts:
-            if cast or self.rows.textual:
-                value = f"trim({self.rows.runner.sql.ident(name)})"
-                yield node, f"CAST(nullif({value}, '') AS {cast})" if cast else value
+def _edits(rows: Rows, exact_type: Callable[[str], Row], ids: set[str], parent: Node) -> Iterator[tuple[Node, str]]:
+    sql, operands, ordered = rows.runner.sql, list(_children(parent)), ORDERING.match(parent["type"])
+    columns = [(node, name) for node in operands for name in rows.columns if _is_column(node, name)]
+    texts = [(node, name) for node, name in columns if rows.columns[name].endswith(("VARCHAR", "')"))]  # or ENUM
+    literals = [(node, node["literal"].get("text", "")) for node in operands if "literal" in node]
+    dated = parent.get("type_expr", {}).get("type_name", "").lower().startswith(("date", "timestamp"))
+    for text in [text for _, text in literals] + [exact_type(name)[1] or "" for _, name in texts if dated]:
+        if re.fullmatch(LOCAL_DATE, text) and (ordered or dated or len(columns) > len(texts)):
+            raise OptionError(f"{text!r} is not an ISO date, such as 2026-01-31.\n{MEND}")
+    # Equality with text stays text, and so does an id: `item = 7` must not match 007, nor fail on 85123A.
+    kinds = [node.get("function_name") or node.get("literal", {}).get("kind", "") for node in operands]
+    equated = parent["type"].startswith("COMPARE_") and not ordered and any(map(VALUES.fullmatch, kinds))
+    for node, name in texts:
+        valued = ordered or VALUES.fullmatch(parent.get("function_name", "")) or (equated and name not in ids)
+        exact, odd = exact_type(name) if valued else ("VARCHAR", None)
+        if exact is None and not equated:
+            raise OptionError(f"Column {name!r} holds {odd!r}, so it is not all numbers or all ISO dates.\n{MEND}")
+        value, as_text = f"trim({sql.ident(name)})", exact in (None, "VARCHAR")
+        if rows.textual or not as_text:
+            yield node, value if as_text else f"CAST(nullif({value}, '') AS {exact})"
+        for other, text in literals if equated or (ordered and not as_text) else ():
+            if words.NUMBER.fullmatch(text):
+                yield other, sql.literal(text) if as_text else f"({text})"

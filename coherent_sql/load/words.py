@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 
 from coherent_sql.load.names import plain
 
-TRUE = ("1", "1.0", "true")
-FALSE = ("0", "0.0", "false")
-FLAGS = frozenset((*TRUE, *FALSE, "", "?"))
+MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-")
+FLAGS = frozenset(("1", "1.0", "true", "0", "0.0", "false", "", "?", *MISSING))
+WORD_FLAGS = (("t", "f"), ("y", "n"), ("yes", "no"), ("x",), ("\u2713",))  # flags only if every column is
+ABSENT = FLAGS - {"1", "1.0", "true"} | {"f", "n", "no"}
 
 _ID = "(id|no|nr|num|number|key|code|ref)"
 _BASKET = "(transaction|trans|txn|trx|tx|invoice|order|basket|receipt|bill|ticket|cart|session|visit)"
@@ -22,18 +23,23 @@ ITEM_TIERS = (
 )
 PLURAL = re.compile(f"{_ITEM}(s|names|list|set)|goods|baskets?|transactions")
 SCOPE = re.compile(f"(store|shop|branch|outlet|till|register|terminal){_ID}?|date|day")
+TOTAL = re.compile("(grand ?|sub-? ?)?totals?|sum|all")
 INDEX = re.compile(r"column1|unnamed0|index|indexlevel0|row(id|no|number)?")
 SLOT = re.compile(rf"(?P<stem>{_ITEM}|sku|v|col|)(?P<number>\d*)")
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
+has_digit = re.compile(r"\d").search
+QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+# A list as Python, NumPy, R or a database prints it. Its inside is the first group or the second.
+BRACKETED = r"(?s:\w+\([\[{](.*)[\]}](?:, dtype=.*)?\)|(?:c|list|set|frozenset)?[\[{(](.*)[\]})])"
 
 
 def named(pattern: re.Pattern[str], columns: Iterable[str]) -> list[str]:
     return [column for column in columns if pattern.fullmatch(plain(column))]
 
 
-def key_columns(columns: Sequence[str]) -> list[str]:
+def key_columns(columns: Sequence[str], *, or_id: bool = False) -> list[str]:
     """The columns that may identify a basket. More than one is a tie."""
-    keys = named(KEY, columns)
+    keys = named(KEY, columns) or [column for column in columns if or_id and plain(column) == "id"]
     return [key for key in keys if plain(key) == "tid"] or keys
 
 
@@ -54,12 +60,10 @@ def slot_columns(columns: Sequence[str]) -> list[str]:
     """Item 1, Item 2, ...: places in a basket, where the column means nothing."""
     slots = {column: found for column in columns if (found := SLOT.fullmatch(plain(column)))}
     numbers = sorted(int(found["number"]) for found in slots.values() if found["number"])
-    if not numbers or numbers[0] > 2 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
-        return []
-    # Where a header repeats `item`, the first has no number.
-    stems = {found["stem"] for found in slots.values() if found["number"]}
-    places = [name for name, found in slots.items() if found["number"] or (numbers[0] == 2 and found["stem"] in stems)]
-    return places if len(places) > 1 and len(stems) == 1 else []
+    counted = bool(numbers) and numbers[0] <= 2 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    bare = not numbers or numbers[0] == 2  # a header may repeat `item`, or leave the first without a number
+    places = [name for name, found in slots.items() if (counted if found["number"] else bare and found["stem"])]
+    return places if len(places) > 1 and len({slots[name]["stem"] for name in places}) == 1 else []
 
 
 def wander(rows: Sequence[Sequence[str]]) -> bool:
@@ -78,7 +82,21 @@ def seldom_repeat(rows: Sequence[Sequence[str]]) -> bool:
 
 
 def are_flags(values: Iterable[str]) -> bool:
-    return all(value.lower() in FLAGS for value in set(values))
+    odd = {value.lower() for value in set(values)} - FLAGS
+    return any(odd.issubset(pair) for pair in WORD_FLAGS)
+
+
+def are_marks(values: Sequence[str]) -> bool:
+    """Whether a column says what was bought: flags, perhaps with a stray value, or quantities that are often nil."""
+    odd = [value for value in values if value.lower() not in FLAGS]
+    if len(odd) * 10 <= len(values) or are_flags(odd):
+        return True
+    return are_numbers(odd) and sum(value.lower() in ABSENT for value in values) * 4 >= len(values)
+
+
+def form(cell: str) -> str:
+    """T7 and T100 have the same form, and so have any two UUIDs."""
+    return re.sub(r"[\da-f-]{32,}|\d+", "9", cell)
 
 
 def are_numbers(values: Iterable[str]) -> bool:

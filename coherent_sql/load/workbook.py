@@ -1,6 +1,7 @@
 """A sheet of a workbook, read as the CSV that a spreadsheet would save."""
 
 import csv
+import io
 from dataclasses import replace
 from datetime import datetime, time
 from functools import partial
@@ -9,7 +10,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.errors import InputError
-from coherent_sql.load.formats import File, scratch
+from coherent_sql.load.files import File
 from coherent_sql.load.names import choices, listed, matching
 from coherent_sql.load.options import ReadOptions
 from coherent_sql.load.rows import Rows
@@ -29,10 +30,10 @@ def open_workbook(runner: DuckDBRunner, file: File, options: ReadOptions) -> Row
         if first >= top and 0 <= column - left < sheet.width:
             for row in cells[first - top + 1 : last - top + 1]:
                 row[column - left] = cells[first - top][column - left]
-    copy = replace(file, path=scratch(runner))
-    with copy.path.open("w", encoding="utf-8", newline="") as text:
-        csv.writer(text).writerows(map(_shown, row) for row in cells)
-    rows = TextRows(runner, copy, replace(options, delimiter=","))
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows(map(_shown, row) for row in cells)
+    text.seek(0)
+    rows = TextRows(runner, file.holding(text), replace(options, delimiter=","))
     rows.kind, rows.escaped = f"sheet {sheet.name}", False
     return rows
 
@@ -41,11 +42,9 @@ def _sheet(book: CalamineWorkbook, file: File, wanted: str | None) -> CalamineSh
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     load = partial(book.get_sheet_by_name, load_merged_cells=file.suffix != ".ods")
     if wanted is not None:
-        names = [sheet.name for sheet in sheets]
-        name = matching(wanted, names)
-        if name is None:
-            raise InputError(f"{file.name} has no sheet {wanted!r}. {choices(wanted, names, 'sheets')}")
-        return load(name)
+        if name := matching(wanted, names := [sheet.name for sheet in sheets]):
+            return load(name)
+        raise InputError(f"{file.name} has no sheet {wanted!r}. {choices(wanted, names, 'sheets')}")
     shown = [load(sheet.name) for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     filled = [sheet for sheet in shown if sheet.height]
     if not filled:

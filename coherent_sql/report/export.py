@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import duckdb
 
-from coherent_sql.engine.duckdb_backend import DuckDBRunner
+from coherent_sql.engine.duckdb_backend import DuckDBRunner, describe
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, OutputError
 from coherent_sql.report.files import blamed_on, staged
@@ -29,8 +29,7 @@ class Export:
 
     @property
     def columns(self) -> dict[str, str]:
-        described = self.runner.backend.fetch("describe", f"DESCRIBE {self.table.select}")
-        return {name: kind for name, kind, *_ in described}
+        return describe(self.runner, self.table)
 
     def relation(self) -> duckdb.DuckDBPyRelation:
         return self.runner.backend.connection.sql(self.table.select)

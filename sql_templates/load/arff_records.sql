@@ -1,20 +1,20 @@
 -- The data lines of an ARFF file. A sparse line, {place value, ...}, also gives the places it fills.
--- In: file, skip, quoted (the pattern of a quoted value). Out: line, places (from 0; NULL when dense), cells.
+-- In: pattern (the escaped path), skip, quoted (the pattern of a quoted value). Out: line, places (from 0; NULL when dense), cells.
 {% from "load/macros.sql" import file_lines %}
-{% set entry = ("(\\d+)\\s+(" ~ quoted ~ "|[^,}]*)") | literal %}
+{% set entry = ("(\\d+)\\s+(" ~ quoted ~ "|[^,\\t}]*)") | literal %}
 WITH lines AS (
     -- Without a closing comment or instance weight.
     SELECT line, trim(regexp_replace(
         CASE WHEN contains(text, '%') THEN regexp_extract(text, {{ ("^(?:" ~ quoted ~ "|[^%])*") | literal }}) ELSE text END,
         ',\s*\{[\d.]+\}\s*$', ''
     ), e' \t') AS text
-    FROM {{ file_lines(file) }}
+    FROM {{ file_lines(pattern) }}
     WHERE line > {{ skip }}
 ), raw AS (
     SELECT line,
         CASE WHEN text ^@ '{' THEN TRY_CAST(regexp_extract_all(text, {{ entry }}, 1) AS INTEGER[]) END AS places,
         CASE WHEN text ^@ '{' THEN regexp_extract_all(text, {{ entry }}, 2)
-            WHEN regexp_matches(text, '[''"]') THEN regexp_extract_all(text || ',', {{ ("\\s*(" ~ quoted ~ "|[^,]*)\\s*,") | literal }}, 1)
+            WHEN regexp_matches(text, '[''"\t]') THEN regexp_extract_all(text || ',', {{ ("\\s*(" ~ quoted ~ "|[^,\\t]*)\\s*[,\\t]") | literal }}, 1)
             ELSE string_split(text, ',') END AS parts
     FROM lines
     WHERE text <> ''

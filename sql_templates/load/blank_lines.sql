@@ -1,3 +1,3 @@
--- In: file, skip. Out: n, the empty lines below the header.
+-- In: pattern (the escaped path), skip. Out: n, the empty lines below the header.
 {% from "load/macros.sql" import file_lines %}
-SELECT count(*) AS n FROM {{ file_lines(file) }} WHERE text IS NULL AND line > {{ skip }}
+SELECT count(*) AS n FROM {{ file_lines(pattern) }} WHERE text IS NULL AND line > {{ skip }}

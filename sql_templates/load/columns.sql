@@ -1,5 +1,6 @@
 -- Some columns of some rows.
--- In: table, names (None for all), and optionally casts (name to type), computed (name to SQL) and where.
+-- In: table, names (None for all), and optionally renamed (all columns), casts (name to type),
+-- computed (name to SQL) and where.
 -- Out: the named columns, then the computed ones.
 SELECT{{ " *" if not names }}
 {% for name in names or () %}
@@ -10,7 +11,7 @@ SELECT{{ " *" if not names }}
         {{ expression }}
     ) AS {{ name | ident }}
 {% endfor %}
-FROM {{ table }} AS source
+FROM {{ table }} AS source{{ " (%s)" % (renamed | map("ident") | join(", ")) if renamed is defined }}
 {% if where | default(none) %}
 WHERE (
     {{ where }}

@@ -1,6 +1,6 @@
--- In: file, size (the most bytes in one value). Out: value, for each top-level JSON value.
+-- In: pattern (the escaped path), size (the most bytes in one value). Out: value, for each top-level JSON value.
 SELECT json AS value
 FROM read_json_objects(
-    {{ file.pattern | literal }}, format = 'unstructured', maximum_object_size = {{ size }},
+    {{ pattern | literal }}, format = 'unstructured', maximum_object_size = {{ size }},
     compression = 'uncompressed', hive_partitioning = false
 )

@@ -48,9 +48,9 @@ CASE WHEN isnan({{ value }}) THEN NULL
 {%- endmacro %}
 
 {# A table function of (text, line). A blank line is NULL. An empty delimiter would cut a line at NUL. #}
-{% macro file_lines(file) -%}
+{% macro file_lines(pattern) -%}
 read_csv(
-    {{ file.pattern | literal }}, columns = {'text': 'VARCHAR'}, auto_detect = false, header = false,
+    {{ pattern | literal }}, columns = {'text': 'VARCHAR'}, auto_detect = false, header = false,
     delim = e'\x1c\x1d\x1e\x1f', quote = '', escape = '', comment = '', strict_mode = false, compression = 'none',
     hive_partitioning = false, max_line_size = 16000000, buffer_size = 16000000
 ) WITH ORDINALITY AS file (text, line)

@@ -1,12 +1,12 @@
 -- Count the items that each column of a lookup holds, to find the column to join on.
--- In: lines, escaped, table, table_escaped, columns. Out: n_items, example, and a count for each column.
+-- In: lines, text (their items are escaped), table, escaped (its cells are), columns. Out: n_items, example, and a count for each column.
 {% from "macros.sql" import item_name %}
 {% from "load/macros.sql" import stored %}
 WITH items AS (
-    SELECT DISTINCT {{ item_name("item", {"escaped": escaped}) }} AS name
+    SELECT DISTINCT {{ item_name("item", {"escaped": text}) }} AS name
     FROM (SELECT DISTINCT item FROM {{ lines }} AS lines WHERE tid IS NOT NULL) AS items
 ), held AS (
-    SELECT DISTINCT place, {{ item_name("cell", {"escaped": table_escaped}) }} AS name
+    SELECT DISTINCT place, {{ item_name("cell", {"escaped": escaped}) }} AS name
     FROM (
     {% for column in columns %}
         {{ "UNION ALL " if not loop.first }}SELECT DISTINCT {{ loop.index }} AS place, {{ sql.cast(stored(column.name | ident, column.kind), "text") }} AS cell FROM {{ table }} AS source

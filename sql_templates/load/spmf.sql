@@ -1,8 +1,8 @@
 -- The baskets of an SPMF file, by the names of its @ITEM lines. A name that two numbers share gains the number.
--- In: file. Out: line, items, misfit (the line is not a list of numbers).
+-- In: pattern (the escaped path). Out: line, items, misfit (the line is not a list of numbers).
 {% from "load/macros.sql" import file_lines %}
 WITH lines AS MATERIALIZED (
-    SELECT line, trim(text, e' \t') AS text FROM {{ file_lines(file) }}
+    SELECT line, trim(text, e' \t') AS text FROM {{ file_lines(pattern) }}
 ), declared AS (
     SELECT DISTINCT split_part(text, '=', 2) AS number, regexp_replace(text, '^@ITEM=[^=]*=', '') AS name
     FROM lines

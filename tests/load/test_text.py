@@ -91,7 +91,7 @@ def test_two_readings_stop_until_an_option_settles_it(text, named, options, expe
         ("tid,item\n1,tea\n".encode("utf-16-le"), "d.csv", "--encoding"),
         ('[["café"]]'.encode("cp1252"), "d.json", "--encoding"),
         ("a,b\n" + "1,0\n" * 20_000 + "2,0\n", "d.csv", "'a' holds '2'"),
-        ("a,b,c,d,e\n" + "1,0,1,0,1\n" * 30 + "NA,0,1,0,1\n", "d.csv", "'a' holds 'NA'"),
+        ("a,b,c,d,e\n" + "1,0,1,0,1\n" * 30 + "maybe,0,1,0,1\n", "d.csv", "'a' holds 'maybe'"),
         ("tid\n1\n2\n", "d.csv", "holds the item"),
         ('[{"tid": 1, "item": {"n": "tea"}}]', "d.json", "nested"),
         ("1 2 -1 3 -1 -2\n", "d.txt", "sequences"),

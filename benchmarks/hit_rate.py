@@ -86,7 +86,10 @@ def main():
     for name in arguments.sets:
         matrix = read(arguments.data / SETS[name][0], SETS[name][1])
         training, trials = split(matrix, numpy.random.default_rng(arguments.seed), arguments.baskets)
-        hits = [*baseline_hits(training, trials).values(), *(our_hits(training, trials, plain) for plain in (False, True))]
+        hits = [
+            *baseline_hits(training, trials).values(),
+            *(our_hits(training, trials, plain) for plain in (False, True)),
+        ]
         print(f"| {name} | {len(trials):,} |", *(f"{numpy.mean(hit):.1%} |" for hit in hits), flush=True)
 
 

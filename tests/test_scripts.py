@@ -115,6 +115,15 @@ def test_lookups(bakery):
         assert connection.execute("FROM coherent_rules").fetchall() == expected != []
 
 
+def test_a_script_refuses_a_label_in_place_of_an_id(bakery):
+    connection = connect(csv_baskets(bakery))
+    connection.execute("CREATE TABLE products AS SELECT 'Milk' AS item, 'Whole milk' AS label")
+    with pytest.raises(duckdb.Error, match="needs the id: Milk"):
+        connection.execute(sql_script(names="products:label", exclude="Whole milk").mine())
+    with pytest.raises(duckdb.Error, match="Whole milk is not in the data"):
+        connection.execute(sql_script(names="products:label").mine(target="Whole milk"))
+
+
 def test_a_script_never_replaces_its_input():
     with pytest.raises(OptionError, match="would replace"):
         sql_script(into="main.Transactions").mine()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from coherent_sql.analysis.value import mine_with_values
+from coherent_sql.api.labels import labels_query
 from coherent_sql.api.options import Engine, TableOptions, settings
 from coherent_sql.api.searches import Searches, several_itemsets
 from coherent_sql.api.terms import Terms
@@ -111,7 +112,8 @@ class Script(Searches[str, str]):
         policy = Terms.of(family, given, options).policy
 
         def steps(runner: ScriptRunner) -> Table:
-            return verdict_steps(runner, self._read(runner), self._settings.spelling, policy)
+            loaded = self._read(runner, catalogue=policy.catalogue)
+            return verdict_steps(runner, loaded, self._settings.spelling, policy)
 
         what = f"Recounts {family} secrets, and ends in an error if one is exposed. {PRIVATE}"
         return self._write("verdict", what, steps, last_step="audit/require_hidden")
@@ -146,9 +148,15 @@ class Script(Searches[str, str]):
     def _table(self) -> Table:
         return Table(qualified(self._dialect, self._table_name))
 
-    def _read(self, runner: ScriptRunner, by: str | None = None, value: str | None = None) -> Loaded:
-        options = replace(self._settings.read, by=by, carry=(value,) if value else ())
-        return read_in_place(runner, self._table, None, options)
+    def _read(
+        self, runner: ScriptRunner, by: str | None = None, value: str | None = None, catalogue: str | None = None
+    ) -> Loaded:
+        read, spelling = self._settings.read, self._settings.spelling
+        read = replace(read, by=by, carry=(value,) if value else (), catalogue=read.catalogue or catalogue)
+        loaded = read_in_place(runner, self._table, None, read)
+        if spelling.exclude and (labels := labels_query(runner, loaded, spelling)):
+            runner.table("analysis/require_ids", labels=labels, wanted=spelling.exclude, spelling=spelling)
+        return loaded
 
     def _encode(self, runner: ScriptRunner, loaded: Loaded) -> Encoded:
         return encode(runner, loaded.lines, self._settings.spelling, self._settings.tuning, grouped=loaded.grouped)

@@ -21,6 +21,7 @@ CALLS = [
     ("mine", {"negative": True, "min_count": 1}),
     ("mine", {"near": 3}),
     ("classic_rules", CLASSIC),
+    ("classic_rules", {"top": 7, "max_size": 3, "given": "a", "min_lift": 1}),
     ("classic_itemsets", {"min_count": 2, "closed": True, "max_size": 3}),
 ]
 DBT = os.environ.get("DBT") or shutil.which("dbt")
@@ -36,6 +37,11 @@ def test_a_view_follows_its_table(number):
         expected = getattr(open_baskets(connection), call)(**options).to_relation().fetchall()
         assert connection.execute("FROM result").fetchall() == expected
         connection.execute("INSERT INTO transactions SELECT 900 + k // 2, ['a', 'b'][1 + k % 2] FROM range(40) t(k)")
+
+
+def test_explain(bakery):
+    splits = connect(csv_baskets(bakery)).execute(sql_script(as_query=True).explain("Milk,Tea")).fetchall()
+    assert [split[:6] for split in splits] == [(["Tea"], ["Milk"], 4, 0, 2, 19)]
 
 
 def test_an_unknown_item_fails_the_query(bakery):

@@ -44,13 +44,13 @@ class Analysing(ABC):
         with self._open(keep=True, by=by, carry=(value,) if value else ()) as space:
             return Scores(space, records, Comparison(None if baseline is None else str(baseline), changed), bool(value))
 
-    def recommend(self, *baskets: ItemsetLike, top: int = DEFAULT_TOP, by_cosine: bool = False) -> "Recommendations":
-        """The `top` items that go best with each basket, such as "Milk,Tea" or ["Milk", "Tea"]."""
+    def recommend(
+        self, basket: ItemsetLike, *more: ItemsetLike, top: int = DEFAULT_TOP, by_cosine: bool = False
+    ) -> "Recommendations":
+        """The `top` items that go best with a basket such as "Milk,Tea" or ["Milk", "Tea"], and with any more."""
         from coherent_sql.api.recommendations import Recommendations
 
-        if not baskets:
-            raise OptionError("Give a basket to recommend for. For every item's partners, call partners().")
-        asked, top = [syntax.itemset(basket) for basket in baskets], whole_number(top, "--top")
+        asked, top = [syntax.itemset(items) for items in (basket, *more)], whole_number(top, "--top")
         with self._open(keep=True) as space:
             return Recommendations(space, asked, top, by_cosine)
 

@@ -1,11 +1,13 @@
 """What all results share: a table in a private database, which lives until it is closed or collected."""
 
+import io
 import operator
+import os
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar, Generic, Literal, Self, SupportsIndex, overload
+from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar, Generic, Literal, NoReturn, Self, SupportsIndex, overload
 
 import duckdb
 
@@ -13,9 +15,9 @@ from coherent_sql.api.display import Display, Displayed
 from coherent_sql.api.listings import Listing
 from coherent_sql.api.rows import T, typed
 from coherent_sql.api.workspace import Reading, Workspace
+from coherent_sql.engine.arrow import transfer
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
-from coherent_sql.load.arrow import transfer
 from coherent_sql.load.formats import is_database
 from coherent_sql.load.names import name_parts
 from coherent_sql.mine.summary import counted
@@ -83,6 +85,9 @@ class Result(Displayed, Generic[T]):
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise OptionError("A result lives in a database, and cannot be pickled or copied. Take list() or to_pandas().")
 
     def close(self) -> None:
         """Free the memory now. Optional."""
@@ -165,6 +170,8 @@ class Result(Displayed, Generic[T]):
 
     def dump(self, out: BinaryIO, format: Literal["csv", "json"]) -> None:
         """Write every row to an open binary file."""
+        if isinstance(out, io.TextIOBase):
+            raise OptionError("dump() writes bytes. Open the file with 'wb', or use io.BytesIO.")
         if format == "csv":
             self._export.stream_csv(out)
         elif format == "json":
@@ -218,6 +225,8 @@ def frame_with(collection: type, export: Export) -> "pandas.DataFrame":
 
 
 def check_result_path(path: PathLike, table: str | None, force: bool, sources: list[Path]) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise OptionError(f"write() takes a path, not {path!r}. dump() writes to an open file.")
     database = Path(path).suffix.lower() == ".duckdb"
     if table and not database:
         raise OptionError("--into names a table, so --out must be a .duckdb file.")

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+import duckdb
+
 from coherent_sql import syntax
 from coherent_sql.analysis.amounts import Amounts
 from coherent_sql.analysis.score import ALPHA, Comparison, SavedRule, score
@@ -16,7 +18,7 @@ from coherent_sql.api.rows import Family, Rule, ScoredRule
 from coherent_sql.api.workspace import Workspace
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.summary import counted
-from coherent_sql.report.rule_files import LISTS, SIDES, rule_records
+from coherent_sql.report.rule_files import LISTS, SIDES, relation_records, rule_records
 from coherent_sql.syntax import Names, RuleLike
 
 RulesLike = str | os.PathLike[str] | Rule | Iterable[Rule | Family | RuleLike]
@@ -84,9 +86,16 @@ def _record(rule: Rule | Family | RuleLike) -> Record:
 
 
 def _frame_records(frame: Any) -> list[Record]:
-    columns = [name for name in (*LISTS, *OPTIONAL) if name in list(frame.columns)]
+    """From pandas, Polars, Arrow or a DuckDB relation."""
+    arrow = type(frame).__module__.startswith("pyarrow")
+    present = list(frame.column_names if arrow else frame.columns)
+    columns = [name for name in (*LISTS, *OPTIONAL) if name in present]
     if not set(SIDES) <= set(columns):
         raise OptionError("A frame of rules needs the columns antecedent and consequent, as to_pandas() gives them.")
+    if isinstance(frame, duckdb.DuckDBPyRelation):
+        return list(relation_records(frame, columns))
+    if arrow:
+        return list(frame.select(columns).to_pylist())
     return [dict(zip(columns, row, strict=True)) for row in zip(*(frame[name] for name in columns), strict=True)]
 
 

@@ -1,5 +1,6 @@
 """score and recommend."""
 
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
@@ -50,6 +51,6 @@ def recommend(
         raise OptionError("Give either --basket A,B or --all.")
     baskets = reading.open(source)
     output.check(baskets)
-    ranking = baskets.recommend if basket else baskets.partners
-    with ranking(*basket or (), top=top, by_cosine=by_cosine) as found:
+    ranking = partial(baskets.recommend, *basket) if basket else baskets.partners
+    with ranking(top=top, by_cosine=by_cosine) as found:
         output.deliver(found, len(found) if basket else SHOWN)

@@ -25,6 +25,8 @@ WORDS = {"": None, "inf": math.inf, "true": True, "false": False}
 
 def rule_file(given: str | os.PathLike[str]) -> tuple[Path, str | None]:
     """The file, and the table of FILE.duckdb:TABLE."""
+    if not isinstance(given, str | os.PathLike):
+        raise InputError(f"Rules are read from a path, not from {given!r}.")
     file, _, table = os.fspath(given).rpartition(":")
     return (Path(file), table) if file.lower().endswith(".duckdb") else (Path(given), None)
 
@@ -90,7 +92,7 @@ def _from_json(path: Path) -> list[Record]:
 
 def _from_parquet(path: Path, wanted: Collection[str]) -> list[Record]:
     with duckdb.connect() as connection:
-        return _records(connection.read_parquet(glob.escape(str(path)), hive_partitioning=False), wanted)
+        return relation_records(connection.read_parquet(glob.escape(str(path)), hive_partitioning=False), wanted)
 
 
 def _from_database(path: Path, table: str | None, wanted: Collection[str]) -> list[Record]:
@@ -100,10 +102,10 @@ def _from_database(path: Path, table: str | None, wanted: Collection[str]) -> li
         fitting = [name for name in tables if table is None or name.casefold() == table.casefold()]
         if len(fitting) != 1:
             raise ValueError(f"write {path.name}:TABLE. Its tables of rules are: {', '.join(tables) or 'none'}.")
-        return _records(connection.sql(f"FROM {DuckDBDialect().ident(fitting[0])}"), wanted)
+        return relation_records(connection.sql(f"FROM {DuckDBDialect().ident(fitting[0])}"), wanted)
 
 
-def _records(rows: duckdb.DuckDBPyRelation, wanted: Collection[str]) -> list[Record]:
+def relation_records(rows: duckdb.DuckDBPyRelation, wanted: Collection[str]) -> list[Record]:
     columns = _columns(rows.columns, wanted)
     return [dict(zip(columns, row, strict=True)) for row in rows.select(*(f'"{name}"' for name in columns)).fetchall()]
 

@@ -104,7 +104,14 @@ def test_rules_in_other_forms(bakery, tmp_path):
         tmp_path / "resaved.csv", sep=";"
     )
     (tmp_path / "resaved.csv").write_text((tmp_path / "resaved.csv").read_text() + ";;;\n \n")
-    forms = [rules.to_pandas(), rules.to_polars(), [str(r) for r in rules] * 2, [astuple(r)[:2] for r in rules]]
+    forms = [
+        rules.to_pandas(),
+        rules.to_polars(),
+        rules.to_arrow(),
+        rules.to_relation(),
+        [str(r) for r in rules] * 2,
+        [astuple(r)[:2] for r in rules],
+    ]
     for given in [*forms, tmp_path / "typed.csv", tmp_path / "resaved.csv"]:
         assert [cells(r) for r in baskets.score(given)] == [cells(r) for r in rules]
     assert len(baskets.score([])) == 0

@@ -1,6 +1,7 @@
 """Results behave as sequences, show themselves, and pass into other libraries."""
 
 import io
+import pickle
 
 import numpy
 import pytest
@@ -32,6 +33,9 @@ def test_results_index_as_lists_do(rules):
         lambda rules: rules.head(1.5),
         lambda rules: rules.families(top="2"),
         lambda rules: rules.dump(io.BytesIO(), "xml"),
+        lambda rules: rules.dump(io.StringIO(), "csv"),
+        lambda rules: rules.write(io.BytesIO()),
+        pickle.dumps,
         lambda rules: rules.to_table("rules", "shop.duckdb"),
         lambda rules: (rules.close(), rules.close(), rules[0]),
         lambda rules: (rules.close(), rules.families()),

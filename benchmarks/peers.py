@@ -3,6 +3,7 @@
 Every function returns (both, |X|, |Y|) as arrays, one entry per rule. Peers are spared names and sorting.
 """
 
+import math
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import chain, combinations, pairwise
@@ -200,3 +201,42 @@ def target(miner, data, name):
         (n, np.bitwise_count(reduce(np.bitwise_and, map(bits.get, x))).sum(), n_y) for x, n in sides if item not in x
     ]
     return coherent(*np.array(cells, np.int64).reshape(-1, 3).T, data.n)
+
+
+def closed_by_pyfim(data, support):
+    import fim
+
+    return fim.fpgrowth(baskets(data.matrix), target="c", supp=-math.ceil(Fraction(support) * data.n), report="a")
+
+
+# Classic rules as each library's manual has them: frames in, frames out. Both thresholds are eased by a hair,
+# so that floating point keeps what sits exactly on them.
+
+
+def _counts(rules, n):
+    return [np.rint(rules[name].to_numpy() * n) for name in ("support", "antecedent support", "consequent support")]
+
+
+def documented_rusket(path, min_count, confidence):
+    import rusket
+
+    table = rusket.from_transactions(pd.read_parquet(path), "tid", "item", min_item_count=min_count)
+    n = len(table)
+    itemsets = rusket.fpgrowth(table, min_support=(min_count - 0.5) / n, use_colnames=True)
+    least = float(Fraction(confidence)) - 1e-12
+    return _counts(rusket.association_rules(itemsets, n, metric="confidence", min_threshold=least), n)
+
+
+def documented_mlxtend(path, min_count, confidence):
+    from mlxtend.frequent_patterns import association_rules, fpgrowth
+    from mlxtend.preprocessing import TransactionEncoder
+
+    lists = pd.read_parquet(path).astype({"item": str}).groupby("tid")["item"].apply(list)
+    encoder, n = TransactionEncoder().fit(lists), len(lists)
+    table = pd.DataFrame.sparse.from_spmatrix(encoder.transform(lists, sparse=True), columns=encoder.columns_)
+    itemsets = fpgrowth(table, min_support=(min_count - 0.5) / n, use_colnames=True)
+    least = float(Fraction(confidence)) - 1e-12
+    return _counts(association_rules(itemsets, n, metric="confidence", min_threshold=least), n)
+
+
+DOCUMENTED = {"rusket": documented_rusket, "mlxtend": documented_mlxtend}

@@ -10,12 +10,13 @@ from coherent_sql.api.analysing import Analysing
 from coherent_sql.api.engines import workspace
 from coherent_sql.api.held import HeldSource
 from coherent_sql.api.hiding import Hiding
+from coherent_sql.api.inputs import inputs
 from coherent_sql.api.options import SourceOptions, settings
 from coherent_sql.api.results import Itemsets, Rules
 from coherent_sql.api.searches import Searches
 from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.errors import OptionError
-from coherent_sql.load.inputs import files, inputs
+from coherent_sql.load.inputs import files
 from coherent_sql.load.options import ReadOptions
 from coherent_sql.mine.found import whole_number
 from coherent_sql.mine.request import ItemsetSearch, RuleSearch

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+from coherent_sql.api.display import Display, Displayed
 from coherent_sql.api.searches import several_itemsets
 from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.counting.lookup import named_itemsets
 from coherent_sql.counting.narrowing import Named
 from coherent_sql.mine.explain import Samples, all_splits, check_explainable
 from coherent_sql.mine.found import named_sides
-from coherent_sql.syntax import ItemsetLike, Names
+from coherent_sql.syntax import ItemsetLike, Names, show_rule
 
 
-@dataclass(frozen=True)
-class Info:
+@dataclass(frozen=True, repr=False)
+class Info(Displayed):
     baskets: int
     items: int
     lines: int
@@ -25,6 +26,11 @@ class Info:
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    def _display(self) -> Display:
+        title = f"{self.baskets:,} baskets, {self.items:,} items, {self.lines:,} lines"
+        header = list(self.commonest[0]) if self.commonest else []
+        return Display(title, header, [list(item.values()) for item in self.commonest], str(self.reading))
 
 
 @dataclass(frozen=True)
@@ -55,13 +61,25 @@ class ExplainedSplit:
     consequent_names: Names | None = None
 
 
-@dataclass(frozen=True)
-class Explanation:
+@dataclass(frozen=True, repr=False)
+class Explanation(Displayed):
     baskets: int
     splits: list[ExplainedSplit]
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
+
+    def _display(self) -> Display:
+        header = ["split", "both", "X only", "Y only", "neither", "scd", "coherent"]
+        rows = [
+            [
+                show_rule(s.antecedent_names or s.antecedent, s.consequent_names or s.consequent, "<=>"),
+                *(s.n_both, s.n_antecedent_only, s.n_consequent_only, s.n_neither, s.scd),
+                "yes" if s.coherent else "no",
+            ]
+            for s in self.splits
+        ]
+        return Display(f"Every split, in {self.baskets:,} baskets", header, rows)
 
 
 def info(space: Workspace, top: int) -> Info:

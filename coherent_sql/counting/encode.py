@@ -16,6 +16,7 @@ Accuracy = Literal["exact", "close", "loose"]
 
 MAX_CANDIDATES = 50_000_000
 STRETCH = 100_000  # baskets of a sliced source that are ordered together
+FEWEST_NARROWED = 20_000  # rows; a smaller source is encoded sooner than its items are picked
 
 
 @dataclass(frozen=True)
@@ -138,7 +139,7 @@ def item_names(runner: AnyRunner, source: Table, spelling: Spelling, *, grouped:
 
 def _with_bitmaps(data: Numbered, narrowing: Narrowing | None) -> Encoded:
     runner, baskets = data.runner, data.baskets
-    names = narrowing(data) if narrowing else data.names
+    names = narrowing(data) if narrowing and (data.source.size or 0) >= FEWEST_NARROWED else data.names
     narrowed = names.size != data.names.size
     tables = {"source": data.source, "names": names, "baskets": baskets}
     rows = runner.table("counting/rows", **tables, grouped=data.grouped, narrowed=narrowed)

@@ -59,6 +59,5 @@ def _attribute(file: File, name: str, kind: str) -> Attribute:
 
 
 def _unquoted(text: str) -> str:
-    if not re.fullmatch(QUOTED, text):
-        return text
-    return re.sub(r"\\(.)", lambda found: ESCAPES.get(found[1], found[1]), text[1:-1])
+    inside = re.sub(r"\\(.)", lambda found: ESCAPES.get(found[1], found[1]), text[1:-1])
+    return inside if re.fullmatch(QUOTED, text) else text

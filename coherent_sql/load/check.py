@@ -14,7 +14,7 @@ from coherent_sql.load.options import Plan, ReadOptions
 from coherent_sql.load.rows import Rows
 
 FIRST_LINES, SURE_LINES = 1_000, 100_000
-FEW, MANY = 5, 10  # baskets, below which an odd pattern may be chance
+FEW, MANY, PLENTY = 5, 10, 100  # baskets, below which an odd pattern may be chance
 MAX_SPANNING = 0.02  # the share of baskets that may run past midnight
 WRAPPED = r"""^(['"]).*\1$|^[\[({][^\])}]*$|^[^\[({]*[\])}]$|^[\[({].*[\])}]$"""
 WRAPPING = r"^[\[({\x22\x27 ]+|[\])}\x22\x27 ]+$"
@@ -95,10 +95,11 @@ class _Sample:
         (key, *_), (item,) = self.plan.tid, self.plan.items
         rivals = [name for name in self.others if words.item_columns([name])]
         blank = sum(not item for _, item in self.keyed)
+        recurring = not all(words.are_unique([*filter(None, self.rows.sample[name])]) for name in rivals)
         numbered = self.held["1"] == self.baskets >= FEW and "".join(self.held).isdecimal()
         faults = {
             "is often blank": 1 < blank > len(self.keyed) / (20 if rivals else 2),
-            "never repeats": MANY <= len(self.held) == len(self.keyed) - blank,
+            "never repeats": (MANY if recurring else PLENTY) <= len(self.held) == len(self.keyed) - blank,
             "seems to number each basket's lines": rivals and numbered,
         }
         for fault in () if self.options.item_column else filter(faults.get, faults):
@@ -122,11 +123,11 @@ class _Sample:
             yield f"The items are {listed(sorted(held))}, as in a table of flags or counts. Give --layout wide."
         if baskets < FEW or self.exact:
             return
-        marks = Counter(mark for item in held if baskets == self.size for mark in {*re.findall(r"\b\W+\b", item)})
-        for mark in (mark for mark, n in marks.most_common(1) if n * 2 >= len(held) > 2):
+        marks = Counter(mark for item in held for mark in {*re.findall(r"\b\W+\b", item)})
+        for mark in (mark for mark, n in marks.most_common(1) if n * 2 >= len(held) > 2 and baskets == self.size):
             option = "--separator" if self.rows.headed or self.others else "--delimiter"
             yield f"Each basket holds one item, such as {max(held, key=len)!r}. To split it, give {option} {mark!r}."
-        if listing and baskets >= MANY and set(held.values()) == {1}:
+        if listing and baskets >= (MANY if marks else PLENTY) and set(held.values()) == {1}:
             yield "No two baskets share an item. Check --delimiter and --separator."
         for form, n in Counter(words.form(item) for item in held if listing and held[item] == 1).most_common(1):
             ids = [line for line in self.keyed if n >= 0.95 * baskets and words.form(line[1]) == form]

@@ -27,10 +27,8 @@ def kind_of(sql_type: str) -> Kind:
 
 def typed(name: str, columns: Types | None, option: str) -> Column:
     """A script knows no columns, and reads each as text."""
-    if columns is None:
-        return Column(name, "other")
-    name = column_named(name, columns, option)
-    return Column(name, kind_of(columns[name]))
+    real = name if columns is None else column_named(name, columns, option)
+    return Column(real, "other" if columns is None else kind_of(columns[real]))
 
 
 def carried_types(names: tuple[str, ...], columns: Types | None) -> dict[str, str]:

@@ -192,7 +192,7 @@ def _lead(name: str, body: Grid, *, sure: bool) -> tuple[str, ...]:
     if firsts == [str(sum(map(bool, row)) - 1) for row in body] and (apart or (enough and len(set(firsts)) > 1)):
         return ("size",)
     foreign = apart and set(firsts).isdisjoint(others)
-    numbered = foreign and all("9" in form for form in forms) and len(forms) <= 2
+    numbered = foreign and all("9" in form for form in forms) and len(forms) <= 1 + enough
     if numbered and words.are_unique([cell for cell in firsts if cell]):
         return ("id",)
     counting = all(map(str.isdecimal, firsts)) and all(int(a) + 1 == int(b) for a, b in pairwise(firsts))

@@ -63,9 +63,8 @@ def _by_type(column: Any) -> Any:
     if (column.dtype.kind in "biufMm" and column.dtype != "float16") or kind in ("string", "date", "decimal"):
         return column
     cells = list(map(_cell, column.tolist()))
-    if list in set(map(type, cells)):
-        cells = [cell if isinstance(cell, list) else [cell] for cell in cells]
-    return type(column)(cells, dtype=object)
+    listed = list in set(map(type, cells))  # then a lone value is a list of one
+    return type(column)([[cell] if listed and not isinstance(cell, list) else cell for cell in cells], dtype=object)
 
 
 def _arrow(runner: DuckDBRunner, frame: Any) -> Rows:

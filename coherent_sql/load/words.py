@@ -1,7 +1,7 @@
 """What column names and cell values say about a table."""
 
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from coherent_sql.load.names import plain
@@ -68,12 +68,9 @@ def slot_columns(columns: Sequence[str]) -> list[str]:
 
 def wander(rows: Sequence[Sequence[str]]) -> bool:
     """Whether words move between columns, as items do, and yet seldom repeat within a row."""
-    places = defaultdict(set)
-    for row in rows:
-        for at, cell in enumerate(row):
-            places[cell].add(at)
+    places = Counter(cell for _, cell in {placed for row in rows for placed in enumerate(row)})
     cells = [cell for row in rows for cell in row if cell]
-    moved = sum(len(places[cell]) > 1 and not NUMBER.fullmatch(cell) for cell in cells)
+    moved = sum(places[cell] > 1 and not NUMBER.fullmatch(cell) for cell in cells)
     return moved * 4 >= len(cells) and seldom_repeat(rows)
 
 

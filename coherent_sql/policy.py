@@ -12,8 +12,7 @@ from typing import Any, Literal, Protocol, TypedDict, Unpack, get_args
 
 from coherent_sql import syntax
 from coherent_sql.errors import OptionError
-from coherent_sql.goals import GOALS, Goal, Method
-from coherent_sql.goals import Family as Family
+from coherent_sql.goals import GOALS, Family, Goal, Method
 from coherent_sql.mine.found import Criterion
 from coherent_sql.syntax import LONGEST_SPLIT, ItemsetLike, Names, Number, RuleLike, Split
 
@@ -141,9 +140,9 @@ class Policy:
         """The goal of a settled policy."""
         return GOALS[str(self.goal)]
 
-    def criterion(self, family: Family | None = None) -> Criterion:
+    def criterion(self) -> Criterion:
         """When a secret rule holds. Secret itemsets alone need no confidence."""
-        if (family or self.aim.family) == "coherent":
+        if self.aim.symmetric:
             return Criterion.coherent(1)
         unused = None if self.rules or self.items or any(isinstance(kept, Split) for kept in self.keep) else 1
         confidence = unused if self.min_confidence is None else self.min_confidence

@@ -83,13 +83,18 @@ def test_spellings(engine):
     assert (split.consequent, split.scd, split.samples["neither"]) == (("semi;colon",), 1, ["3"])
 
 
-@pytest.mark.parametrize("options", [{"method": "paper", "itemsets": ["Milk,Tea"]}, {"itemsets": PAPER_ITEMSETS[:2]}])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"method": "paper", "itemsets": ["Milk,Tea"]},
+        {"goal": "rule", "itemsets": PAPER_ITEMSETS[:2]},
+        {"itemsets": PAPER_ITEMSETS[:2]},
+    ],
+)
 def test_a_coherent_plan_passes_duckdbs_verify(engine, bakery, tmp_path, options):
     with open_baskets(bakery, engine=engine).hide(**options, seed=1) as plan:
         plan.write(tmp_path / "release.parquet")
-    verdict = open_baskets(tmp_path / "release.parquet").verify(
-        itemsets=options["itemsets"], original=open_baskets(bakery)
-    )
+    verdict = open_baskets(tmp_path / "release.parquet").verify(**options, original=open_baskets(bakery))
     assert (verdict.hidden, verdict.audit.damage, verdict.audit.secrets) == (
         True,
         plan.audit.damage,

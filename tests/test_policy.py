@@ -49,7 +49,8 @@ def test_a_policy_file_as_windows_saves_it(tmp_path, bakery):
     [
         ('itemset = ["A,B"]', "'itemset' is unknown"),
         ('itemsets = "A,B"', "takes a list"),
-        ("itemsets = [3]", "must be text"),
+        ("itemsets = [3]", "has one item"),
+        ("items = [[1, 2]]", "must be text"),
         ('itemsets = ["Milk", "Tea"]', "has one item"),
         ("itemsets = [", "policy"),
         ("", "No secret"),

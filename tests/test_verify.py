@@ -26,7 +26,7 @@ def test_coherent_verdict(seed):
     baskets, rng = oracle.random_baskets(seed), random.Random(seed)
     (itemsets, rules), max_size = secrets(baskets, rng), rng.choice([None, None, 4, 5])
     repeated = [sorted(basket) * rng.randint(1, 2) for basket in baskets]
-    verdict = open_baskets(repeated).verify(itemsets=itemsets, rules=rules, max_size=max_size)
+    verdict = open_baskets(repeated).verify(itemsets=itemsets, rules=rules, max_size=max_size, goal="rule")
     expected = oracle.exposed_coherent(baskets, itemsets, rules, max_size)
     assert {frozenset(sides(check)) for check in verdict.exposed} == expected
     assert (verdict.hidden, verdict.baskets) == (not expected, len(baskets))
@@ -64,7 +64,7 @@ def test_audit_of_any_two_tables(seed):
     secret = frozenset(rng.sample(sorted(oracle.all_items(before)), 2))
     release, original = open_baskets(after), open_baskets(before)
 
-    audit = release.verify(itemsets=[secret], original=original).audit
+    audit = release.verify(itemsets=[secret], goal="rule", original=original).audit
     old, new = (oracle.coherent_rules(b).keys() for b in (before, after))
     assert {frozenset(sides(rule)) for rule in audit.damage["rules"].lost} == {
         r for r in old - new if not secret <= frozenset().union(*r)

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
+from coherent_sql.engine.arrow import transfer
 from coherent_sql.engine.duckdb_backend import first_line
 from coherent_sql.errors import InputError, OutputError
-from coherent_sql.load.arrow import transfer
 from coherent_sql.load.names import name_parts
 from coherent_sql.report.export import Export
 from coherent_sql.report.tables import NewTable
 
 if TYPE_CHECKING:
-    from coherent_sql.hide.statements import ChangeScript
+    from coherent_sql.release.statements import ChangeScript
 
 VIEW = "coherent_sql_incoming"
 
@@ -33,10 +33,12 @@ def create_table(connection: duckdb.DuckDBPyConnection, rows: Export, new: NewTa
 
 def change(connection: duckdb.DuckDBPyConnection, script: "ChangeScript") -> None:
     """The plan was verified on these very baskets, so a matching fingerprint is the only check needed."""
-    runner = script.release.before.runner
+    runner = script.release.runner
     edits, expected = script.edits(runner), script.expected()
     with _refusals(), _transaction(connection):
-        found = connection.execute(runner.render("report/find_table", parts=name_parts(script.origin.table))).fetchall()
+        found = connection.execute(
+            runner.render("report/find_table", parts=name_parts(script.table.origin.table))
+        ).fetchall()
         if found and found[0][0]:
             raise OutputError("The source cannot be changed: its database is open read-only.")
         if connection.execute(script.fingerprint(runner).select).fetchall() != [(expected,)]:

@@ -1,43 +1,111 @@
-"""The terms of one hide or verify call."""
+"""The terms of one hide or verify call: its policy, and what the policy's names mean in the data."""
 
-from dataclasses import dataclass
+import logging
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coherent_sql.api.workspace import Workspace
+from coherent_sql.audit.categories import Categories, catalogue_values, key
 from coherent_sql.audit.recount import fingerprint
-from coherent_sql.policy import Family, Policy, PolicyOptions
+from coherent_sql.counting.lookup import unknown_items
+from coherent_sql.engine.runner import Table
+from coherent_sql.errors import UnknownItemError
+from coherent_sql.goals import Family
+from coherent_sql.load.columns import typed
+from coherent_sql.policy import Policy, PolicyOptions
 from coherent_sql.report.files import PathLike, sha256
+from coherent_sql.syntax import Names, show_itemset
+
+log = logging.getLogger("coherent_sql")
 
 
 @dataclass(frozen=True)
 class Terms:
-    family: Family
     policy: Policy
-    files: list[Path]  # the policy's, if it came from one
+    file: Path | None = None
+    file_hash: str | None = None
 
     @classmethod
     def of(cls, family: Family, given: Policy | PathLike | None, options: PolicyOptions) -> "Terms":
         if given is None or isinstance(given, Policy):
-            policy, files = given or Policy(), []
-        else:
-            policy, files = Policy.read(given), [Path(given)]
-        policy = policy.extended(**options)
-        if family == "coherent" and not policy.goal:
-            policy = policy.extended(goal="rule")
-        policy = policy.settled(family)
-        return cls(family, policy, files)
+            return cls((given or Policy()).extended(**options).settled(family))
+        policy = Policy.read(given).extended(**options).settled(family)
+        return cls(policy, Path(given), sha256(given) if Path(given).is_file() else None)
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.file] if self.file else []
 
     def hashes(self) -> dict[str, str]:
-        return {"policy": self.policy.digest()} | file_hashes("policy_file", self.files)
+        return {"policy": self.policy.digest()} | ({"policy_file": self.file_hash} if self.file_hash else {})
 
+    def reading(self, space: Workspace) -> Workspace:
+        """The source with the policy's catalogue, unless the caller gave one."""
+        read = space.settings.read
+        if read.catalogue or not self.policy.catalogue:
+            return space
+        return space.beside(space.source, replace(space.settings, read=replace(read, catalogue=self.policy.catalogue)))
 
-def file_hashes(role: str, files: list[Path]) -> dict[str, str]:
-    return {role if len(files) == 1 else f"{role} {file}": sha256(file) for file in files if file.is_file()}
+    def by_ids(self, *spaces: Workspace) -> "Terms":
+        """With items that were given by their labels under their ids."""
+        policy = self.policy
+        for space in spaces:
+            policy = policy.renamed(space.labels.ids)
+        return replace(self, policy=policy)
 
 
 def source_hashes(role: str, space: Workspace) -> dict[str, str]:
-    """SHA-256 of each file; for a source that is no file, a fingerprint of its baskets."""
-    if hashes := file_hashes(role, space.files):
-        return hashes
+    """SHA-256 of each file that was read; for a source that is no file, a fingerprint of its baskets."""
+    hashes, own = space.hashes(), [*space.files, Path("-")]
+    single = sum(path in own for path in hashes) == 1
+    named = {role if single and path in own else f"{role} {path}": digest for path, digest in hashes.items()}
+    if any(path in own for path in hashes):
+        return named
     ((digest,),) = space.runner.fetch(fingerprint(space.runner, space.loaded.lines, space.spelling))
-    return {role: f"baskets:{digest}"}
+    return {role: f"baskets:{digest}"} | named
+
+
+def source_name(space: Workspace) -> str:
+    return ", ".join(map(str, space.files)) or space.loaded.description
+
+
+def lacking(space: Workspace, names: Table, wanted: Iterable[str]) -> list[str]:
+    """The wanted names that a table with a column `name` lacks."""
+    if not (asked := list(wanted)):
+        return []
+    rows = space.runner.rows("counting/absent", names=names, wanted=asked, spelling=space.spelling, loud=False)
+    return [name for name in asked if (name,) in rows]
+
+
+def absent_items(
+    space: Workspace, names: Table, missing: list[str], known: Collection[str], place: str, advice: str = ""
+) -> Names:
+    """Of the `missing` names, those that are no misspelling: the catalogue has them, or they are `known` otherwise."""
+    keys = {key(name, space.spelling) for name in known}
+    unknown = [name for name in missing if key(name, space.spelling) not in keys]
+    if unknown and (catalogue := space.loaded.catalogue):
+        unknown = lacking(space, catalogue_values(space.runner, catalogue, [catalogue.key], space.spelling), unknown)
+    if unknown:
+        near = [name for (name,) in space.runner.rows("counting/all_names", names=names)]
+        raise UnknownItemError(
+            f"{unknown_items(unknown, list(dict.fromkeys(near + space.labels.known)), place)}{advice}"
+        )
+    if missing:
+        log.info("Absent from %s: %s.", place, show_itemset(missing))
+    return tuple(missing)
+
+
+def money_categories(space: Workspace, categories: Categories | None) -> Table | None:
+    """(name, category) for the catalogue's columns that the secrets name, or else for all of them."""
+    catalogue = space.loaded.catalogue
+    if not catalogue:
+        return None
+    every = (typed(name, catalogue.columns, "--catalogue") for name in catalogue.columns or ())
+    columns = dict.fromkeys(categories.columns.values() if categories else (c for c in every if c != catalogue.key))
+    return catalogue_values(space.runner, catalogue, list(columns), space.spelling) if columns else None
+
+
+def shown_labels(space: Workspace, names: Iterable[str]) -> dict[str, str]:
+    ids = sorted(names) if space.loaded.labels else []
+    return {name: label for name, label in zip(ids, space.labels.shown(ids), strict=True) if label != name}

@@ -1,104 +1,69 @@
-"""Recount secrets with plain joins on names. It shares no counting with the miners and hiders."""
+"""Baskets as the recount reads them: plain tables of lines and names. It shares no counting with the miners."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import count
+from dataclasses import dataclass, replace
 
-from coherent_sql import syntax
+from coherent_sql.audit.categories import Categories
 from coherent_sql.counting.encode import Spelling
-from coherent_sql.counting.limits import past_depth
-from coherent_sql.counting.lookup import unknown_item
 from coherent_sql.engine.runner import AnyRunner, Table
-from coherent_sql.errors import LimitError
-from coherent_sql.mine.found import Criterion
-from coherent_sql.policy import Family, Policy
-
-MOST_WIDENED = 200_000  # each is joined to the baskets of its items
 
 
-@dataclass
+@dataclass(frozen=True)
 class Recount:
+    """Each slice (`grp`) is checked apart. Data that is checked whole is one slice with an empty name."""
+
     runner: AnyRunner
-    source: Table  # (tid, item)
     spelling: Spelling
-    depth: int = 2  # the longest itemset that a check for secret items has reached
+    lines: Table  # (tid, item, grp), each once; items are numbers
+    names: Table  # (item, name)
+    baskets: Table  # (tid, grp, band)
+    sizes: Table  # (grp, n): the baskets of each slice
+    categories: Categories | None = None
+    sliced: bool = False
 
-    @cached_property
-    def names(self) -> Table:
-        return self.runner.table("audit/names", source=self.source, spelling=self.spelling)
-
-    @cached_property
-    def baskets(self) -> Table:
-        return self.runner.table("audit/baskets", source=self.source)
+    @classmethod
+    def read(
+        cls,
+        runner: AnyRunner,
+        source: Table,
+        spelling: Spelling,
+        categories: Categories | None = None,
+        *,
+        sliced: bool = False,
+    ) -> "Recount":
+        """From lines (tid, item[, grp]) as they are stored."""
+        spellings = runner.query("audit/names", source=source, spelling=spelling)
+        numbered = runner.table("audit/recount/numbered_names", spellings=spellings)
+        lines = runner.sliced(
+            "audit/recount/distinct_lines", source.size, source=source, numbered=numbered, grouped=sliced
+        )
+        lines = lines if sliced else unsliced(lines)
+        names = Table(f"(SELECT DISTINCT item, name FROM {numbered} WHERE item IS NOT NULL)")
+        baskets = runner.table("audit/recount/baskets", lines=lines, every=None)
+        sizes = runner.table("audit/recount/sizes", baskets=baskets)
+        return cls(runner, spelling, lines, names, baskets, sizes, categories, sliced)
 
     @property
-    def lines(self) -> Table:
-        return self.runner.query("audit/lines", source=self.source, names=self.names)
+    def members(self) -> Table | None:
+        return self.categories.members if self.categories else None
 
-    def require_items(self, policy: Policy, place: str) -> None:
+    def digest(self) -> object:
+        """Equal for the same baskets, in any order and under any ids."""
+        return self.baskets.size, self.runner.rows("audit/recount/digest", lines=self.lines, names=self.names)
+
+    def with_categories(self, *, replace_items: bool = False) -> "Recount":
+        """Each category as one more item of the baskets that hold it, beside its own items or in their place."""
+        if not self.members:
+            return self
         runner = self.runner
-        params = {"names": self.names, "wanted": policy.secret_items, "spelling": self.spelling}
-        if not runner.live:
-            runner.table("counting/absent", loud=True, **params)
-        elif absent := runner.rows("counting/absent", loud=False, **params):
-            known = [name for (name,) in runner.rows("counting/all_names", names=self.names)]
-            raise unknown_item(min(absent)[0], known, place)
+        names = runner.table("audit/recount/category_names", names=self.names, members=self.members)
+        lines = runner.table(
+            "audit/recount/category_lines", lines=self.lines, names=names, members=self.members, replace=replace_items
+        )
+        return replace(self, lines=lines, names=names)
 
-    def verdict(self, policy: Policy, family: Family) -> Table:
-        """A query for (secret, antecedent, consequent, the four cells, exposed)."""
-        criterion = policy.criterion(family)
-        splits = self._secret_splits(policy, family) if policy.secret_itemsets else []
-        splits += [self._item_rules(item, criterion, policy.max_size) for item in policy.items]
-        return self.runner.query("audit/verdict", splits=self.runner.union(splits), criterion=criterion)
 
-    def _secret_splits(self, policy: Policy, family: Family) -> list[Table]:
-        runner, coherent = self.runner, family == "coherent"
-        rows = [
-            (
-                syntax.show_itemset(names),
-                names,
-                *((None, policy.extra_items(names)) if coherent else (len(names), 0)),
-            )
-            for names in policy.itemsets
-        ]
-        arrow = "<=>" if coherent else "=>"
-        rows += [(syntax.show_rule(*rule, arrow), rule.items, len(rule.antecedent), 0) for rule in policy.rules]
-        reach = max(map(policy.extra_items, policy.itemsets), default=0) if coherent else 0
-        secrets = runner.table("audit/secrets", rows=[(k, *row) for k, row in enumerate(rows)], spelling=self.spelling)
-        splits = []
-        for further in range(max(reach, 1), 0, -1):
-            held = runner.table("audit/held", secrets=secrets, lines=self.lines)
-            common = {"secrets": secrets, "held": held, "source": self.source, "names": self.names}
-            neighbours = runner.table("audit/neighbours", **common) if reach else None
-            splits.append(
-                runner.query("audit/splits", neighbours=neighbours, lines=self.lines, baskets=self.baskets, **common)
-            )
-            if further > 1:
-                secrets = runner.table("audit/wider", secrets=secrets, neighbours=neighbours)
-                if secrets.empty:
-                    break
-                if (secrets.size or 0) > MOST_WIDENED:
-                    raise LimitError(f"The recount would need {secrets.size:,} itemsets. Lower --max-size.")
-        return splits
-
-    def _item_rules(self, item: str, criterion: Criterion, max_size: int | None) -> Table:
-        runner = self.runner
-        common = {"item": item, "spelling": self.spelling, "floor": criterion.floor, "baskets": self.baskets}
-        common["lines"] = runner.table("audit/item_lines", lines=self.lines, **common)
-        level: Table | None = None
-        holders = None
-        rules: list[Table] = []
-        for size in count(2):
-            before, level = level, runner.table("audit/item_level", level=level, holders=holders, **common)
-            if past_depth(runner, size, max_size, level):
-                break
-            self.depth = max(self.depth, size)
-            splits = runner.query("audit/item_splits", level=level, before=before, **common)
-            rules.append(runner.table("audit/shortest", splits=splits, criterion=criterion))
-            if level.empty or rules[-1].size or size == max_size:
-                break
-            holders = runner.table("audit/item_holders", level=level, holders=holders, **common)
-        return runner.query("audit/shortest", splits=runner.union(rules), criterion=criterion)
+def unsliced(table: Table) -> Table:
+    return Table(f"(SELECT *, '' AS grp FROM {table} AS whole)", table.size)
 
 
 def fingerprint(runner: AnyRunner, source: Table, spelling: Spelling) -> Table:

@@ -1,88 +1,86 @@
-"""Verdicts and audits as terminal text."""
+"""Verdicts and audits as terminal text, from their `to_dict()`."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from typing import Any
 
-from coherent_sql.cli.console import printable, table
-from coherent_sql.mine.summary import counted
-from coherent_sql.syntax import Names, show_itemset, show_rule
+from coherent_sql.report.audit_tables import SHOWN, Report, labelled, link_table, size_text
+from coherent_sql.report.text import printable, table
+from coherent_sql.syntax import show_itemset, show_rule
 
-if TYPE_CHECKING:
-    from coherent_sql.api.verifying import Verdict
-    from coherent_sql.audit.audit import Audit
-    from coherent_sql.audit.damage import Pattern
-    from coherent_sql.audit.verdict import Cells
-
-SHOWN = 20
 NAMED = 5
 CELLS = ["both", "X only", "Y only", "neither", "scd", "confidence", "lift"]
+FIGURES = ["n_both", "n_antecedent_only", "n_consequent_only", "n_neither", "scd", "confidence", "lift"]
 
 
-def verdict_text(verdict: "Verdict") -> str:
-    rows = [
-        [_name(c.antecedent, c.consequent, verdict.family), *_cells(c.cells), _state(c.exposed)]
-        for c in verdict.checks[:SHOWN]
-    ]
+def report_text(report: Report) -> str:
+    is_audit = "secrets" in report
+    facts = _audit_facts(report) if is_audit else [f"Scope: {report['scope']['hidden']}."]
     parts = [
-        _headline(len(verdict.exposed), verdict.baskets),
-        _rows(["checked", *CELLS, ""], rows, len(verdict.checks)),
-    ]
-    return "\n\n".join(filter(None, [*parts, f"Scope: {printable(verdict.scope)}."]))
-
-
-def audit_text(audit: "Audit") -> str:
-    secrets = sorted(audit.secrets, key=lambda s: (not s.exposed_after, not s.exposed_before))
-    rows = []
-    for s in secrets[:SHOWN]:
-        rows.append(
-            [
-                _name(s.antecedent, s.consequent, audit.family),
-                "before",
-                *_cells(s.before),
-                _state(s.exposed_before),
-            ]
-        )
-        rows.append(["", "after", *_cells(s.after), _state(s.exposed_after)])
-    facts = [f"Hiding failure: {audit.hiding_failure:.0%}", _size(audit)]
-    for kind, harm in audit.damage.items():
-        facts.append(f"Other {kind} lost: {len(harm.lost):,} of {harm.n_before:,}{_some(harm.lost, audit.family)}")
-        facts.append(f"{kind.capitalize()} created: {len(harm.created):,}{_some(harm.created, audit.family)}")
-    if audit.damage_bound:
-        harmed = "rules lost or created" if audit.policy.rules or audit.policy.items else "itemsets lost"
-        facts.append(f"Lower bound on {harmed}: {audit.damage_bound:,}")
-    drifts = (f"{show_itemset([d.item])} {d.support_before:.2%} to {d.support_after:.2%}" for d in audit.drift[:NAMED])
-    facts.append(f"Largest drifts in support: {'; '.join(drifts) or 'none'}")
-    facts += [f"Hidden means: {audit.scope['hidden']}", f"Damage is counted over: {audit.scope['damage']}"]
-    facts += [f"Hash of {role.replace('_', ' ')}: {digest}" for role, digest in audit.hashes.items()]
-    if audit.seed is not None:
-        facts.append(f"Seed (private): {audit.seed}")
-    parts = [
-        _headline(sum(s.exposed_after for s in secrets), audit.baskets_after),
-        _rows(["secret", "", *CELLS, ""], rows, len(secrets)),
+        printable(report["verdict"]),
+        _rows(*link_table(report), len(report["links"])),
+        _secrets(report) if is_audit else _checks(report),
         "\n".join(map(printable, facts)),
-        "\n".join([*map(printable, audit.notes), *audit.limits]),
+        "\n".join(map(printable, [*report["notes"], report["test"], *(report["limits"] if is_audit else ())])),
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def _headline(exposed: int, baskets: int) -> str:
-    where = f"in {counted(baskets, 'basket')}"
-    return (
-        f"EXPOSED: {exposed:,} still {'holds' if exposed == 1 else 'hold'} {where}."
-        if exposed
-        else f"HIDDEN: nothing is exposed {where}."
+def _checks(report: Report) -> str:
+    checks = sorted(report["checks"], key=lambda check: not check["exposed"])
+    rows = [[_name(report, check), *_cells(check)] for check in checks[:SHOWN]]
+    return _rows(["checked", *CELLS, ""], rows, len(checks))
+
+
+def _secrets(report: Report) -> str:
+    secrets = sorted(report["secrets"], key=lambda s: (not s["after"]["exposed"], not s["before"]["exposed"]))
+    rows = [
+        [_name(report, secret) if time == "before" else "", time, *_cells(secret[time])]
+        for secret in secrets[:SHOWN]
+        for time in ("before", "after")
+    ]
+    return _rows(["secret", "", *CELLS, ""], rows, len(secrets))
+
+
+def _audit_facts(report: Report) -> Iterator[str]:
+    yield f"Hiding failure: {report['hiding_failure']:.0%}"
+    yield size_text(report)
+    for kind in (kind for kind in ("itemsets", "rules") if f"{kind}_before" in report):
+        lost, created = (_some(report, report[f"{kind}_{what}"]) for what in ("lost", "created"))
+        yield f"Other {kind} lost: {report[f'n_{kind}_lost']:,} of {report[f'{kind}_before']:,}{lost}"
+        yield f"{kind.capitalize()} lost in all, with those of the secrets: {report[f'{kind}_lost_with_secrets']:,}"
+        yield f"{kind.capitalize()} created: {report[f'n_{kind}_created']:,}{created}"
+    if report["damage_bound"]:
+        harmed = "rules lost or created" if report["policy"].keys() & {"rules", "items"} else "itemsets lost"
+        yield f"Lower bound on {harmed}: {report['damage_bound']:,}"
+    drifts = (
+        f"{show_itemset(labelled(report, [d['item']]))} {d['support_before']:.2%} to {d['support_after']:.2%}"
+        for d in report["drift"][:NAMED]
     )
+    yield f"Largest drifts in support: {'; '.join(drifts) or 'none'}"
+    sellers, partners = report["top_sellers"], report["top_recommendations"]
+    yield (
+        f"Of the {sellers['of']} best sellers, {sellers['unchanged']} still are, "
+        f"and {partners['unchanged']} keep their first recommendation among them"
+    )
+    yield from _money(report, report["value"]) if report["value"] else ()
+    yield f"Hidden means: {report['scope']['hidden']}"
+    yield f"Damage is counted over: {report['scope']['damage']}"
+    yield from (f"Hash of {role.replace('policy_', 'policy ')}: {digest}" for role, digest in report["hashes"].items())
+    if report["seed"] is not None:
+        yield f"Seed (private): {report['seed']}"
 
 
-def _size(audit: "Audit") -> str:
-    if audit.family == "coherent":
-        size = f"Rows added: {audit.rows_added:,} to {audit.baskets_before:,} baskets"
-    else:
-        share = audit.edits / max(1, audit.lines_before)
-        size = f"Lines changed: {audit.lines_removed:,} removed and {audit.lines_added:,} added, {share:.2%} of all"
-    if audit.lower_bound is None:
-        return size
-    return f"{size} (lower bound {audit.lower_bound:,}{', proven minimal' if audit.proven_minimal else ''})"
+def _money(report: Report, value: Any) -> Iterator[str]:
+    exact = "" if value["items"] else ", and exact for every item"
+    yield f"Total {value['column']}: {_change(value)}{exact}"
+    for kind, each in [("categories", "category"), ("items", "item")]:
+        drifts = [f"{labelled(report, [d['name']])[0]} {_change(d)}" for d in value[kind][:NAMED]]
+        yield from [f"Largest drifts in {value['column']} by {each}: {'; '.join(drifts)}"] if drifts else ()
+
+
+def _change(money: Any) -> str:
+    before, after = money["before"], money["after"]
+    return f"{before:,.2f} to {after:,.2f}" + (f" ({(after - before) / abs(before):+.1%})" if before else "")
 
 
 def _rows(header: list[str], rows: list[list[object]], total: int) -> str:
@@ -90,18 +88,18 @@ def _rows(header: list[str], rows: list[list[object]], total: int) -> str:
     return table(header, rows) + more if rows else ""
 
 
-def _some(patterns: Sequence["Pattern"], family: str) -> str:
-    names = [_name(p.antecedent, p.consequent, family) for p in patterns[:NAMED]] + ["..."] * (len(patterns) > NAMED)
+def _some(report: Report, changed: Sequence[Any]) -> str:
+    names = [_name(report, rule) for rule in changed[:NAMED]] + ["..."] * (len(changed) > NAMED)
     return f" ({'; '.join(names)})" if names else ""
 
 
-def _name(x: Names, y: Names, family: str) -> str:
-    return show_rule(x, y, "<=>" if family == "coherent" else "=>") if y else show_itemset(x)
+def _name(report: Report, rule: Any) -> str:
+    x, y = labelled(report, rule.get("items") or rule["antecedent"]), labelled(report, rule.get("consequent", ()))
+    group = "" if rule.get("group") is None else f" in {rule['group']!r}"
+    return (show_rule(x, y, report["arrow"]) if y else show_itemset(x)) + group
 
 
-def _cells(cells: "Cells") -> list[object]:
-    return [*cells[:4], cells.scd, float(cells.confidence), float(cells.lift)]
-
-
-def _state(exposed: bool) -> str:
-    return "EXPOSED" if exposed else "hidden"
+def _cells(cells: Any) -> list[object]:
+    *counts, confidence, lift = (cells[figure] for figure in FIGURES)
+    ratios = (None if ratio is None else float(ratio) for ratio in (confidence, lift))
+    return [*counts, *ratios, "EXPOSED" if cells["exposed"] else "does not hold"]

@@ -12,7 +12,7 @@ from coherent_sql.engine.runner import Table
 class Changes:
     """Lines (t, i) to add and to remove, each once. N baskets are followed by new ones, t = N, N + 1, ...
 
-    A plan's *size* is its new baskets when hiding coherent rules, and its lines when hiding classic ones.
+    A plan's *size* is in its goal's unit: new baskets (rows), or lines (edits).
     """
 
     added: Table
@@ -22,10 +22,23 @@ class Changes:
     least_damage: int | None = None  # and none harms fewer rules or itemsets
     notes: tuple[str, ...] = ()
     mined: Mined = field(default_factory=Mined)  # spares the audit what the hider has done
+    moves: Table | None = None
+    """(origin, t, i): lines of basket t that came from another. One may replace a line of the same item, and is
+    then in neither `added` nor `removed`."""
+    treated: tuple[str, ...] = ()  # the items that were dealt afresh or withheld
+
+    @property
+    def edits(self) -> int:
+        return (self.added.size or 0) + (self.removed.size or 0)
 
 
 def lines_table(data: Encoded, lines: Iterable[tuple[int, int]] = ()) -> Table:
     return data.runner.values("lines", {"t": "basket", "i": "int"}, lines)
+
+
+def no_changes(data: Encoded) -> Changes:
+    nothing = lines_table(data)
+    return Changes(nothing, nothing)
 
 
 def insertions(data: Encoded, baskets: Sequence[Iterable[int]]) -> Changes:

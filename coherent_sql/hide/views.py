@@ -1,0 +1,139 @@
+"""Run the insertion and removal hiders on each view of a release that must pass.
+
+They know one table of plain items. A release may have to pass alone and pooled with earlier ones, and for whole
+categories as well as for their items. So the first view that exposes something is encoded as a table of its own
+and hidden, its changes are put in the release's terms, and all views are recounted.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from coherent_sql import syntax
+from coherent_sql.audit.categories import key
+from coherent_sql.audit.recount import Recount
+from coherent_sql.audit.rules import Check, RuleRecount
+from coherent_sql.counting.encode import Encoded, Spelling, encode
+from coherent_sql.engine.runner import Table
+from coherent_sql.errors import CannotHideError, OptionError
+from coherent_sql.hide.changes import Changes
+from coherent_sql.hide.job import Job
+from coherent_sql.hide.loop import followed_by, until_hidden
+from coherent_sql.hide.methods import plan_changes
+from coherent_sql.policy import Policy
+from coherent_sql.syntax import Split
+
+ROUNDS = 12
+
+
+class Exposure(NamedTuple):
+    view: Recount
+    checks: list[Check]
+
+
+def hide(job: Job) -> Changes:
+    categories = job.categories or ()
+    for entry in job.policy.keep:
+        if any(name in categories for name in (entry.items if isinstance(entry, Split) else entry)):
+            raise OptionError(f"--method {job.policy.method} can keep rules of items only, not of categories.")
+    hider = _ViewHider(job)
+    return until_hidden(
+        job.data,
+        hider.recount,
+        hider.mend,
+        apply=lambda _, changes: job.release(changes),
+        start=job.start,
+        most_rounds=ROUNDS,
+        give_up=lambda _: CannotHideError(
+            f"No plan was found in {ROUNDS} rounds that hides the secrets at every level and in all releases pooled. "
+            "Give a wider --margin, or use the goal link."
+        ),
+    )
+
+
+class _ViewHider:
+    def __init__(self, job: Job) -> None:
+        self.job, self.runs = job, 0
+        self.categories = {key(name, job.data.spelling) for name in (job.categories.columns if job.categories else ())}
+        self.item_policy = self._plain_part(job.policy)  # grows by the items of categories that were found exposed
+
+    def recount(self, release: Recount) -> list[Exposure]:
+        for view in [release, *([self.job.pool(release)] if self.job.has_pool else [])]:
+            if checks := [check for check in RuleRecount(self.job.policy).checks(view) if check.exposed]:
+                return [Exposure(view, checks)]
+        return []
+
+    def mend(self, release: Recount, unmet: Sequence[Exposure], changes: Changes) -> Changes:
+        job, ((view, checks),) = self.job, unmet
+        if any(self.categories.intersection(check.antecedent + check.consequent) for check in checks):
+            policy, shown = self._category_part(job.policy), view.with_categories(replace_items=True)
+        else:
+            policy = self.item_policy = self._with_members(self.item_policy, checks)
+            shown = view
+        named = job.runner.query("hide/views/named", baskets=shown.baskets, lines=shown.lines, names=shown.names)
+        data = encode(job.runner, job.runner.store(named), Spelling(job.data.spelling.ignore_case), job.data.tuning)
+        n_baskets = release.baskets.size or 0
+        frozen = job.history and job.runner.table(
+            "hide/views/frozen", baskets=data.baskets, frozen=job.history.frozen, n_baskets=n_baskets
+        )
+        self.runs += 1
+        more = plan_changes(data, self._present(policy, data), job.number("view", self.runs), frozen)
+        shift = data.stats.n_baskets - n_baskets
+        added, removed = (
+            self._translated(data, lines, shift, held)
+            for lines, held in [(more.added, None), (more.removed, view.lines)]
+        )
+        notes = tuple(dict.fromkeys(changes.notes + more.notes))
+        return replace(followed_by(job.data, changes, added, removed), n_new=changes.n_new + more.n_new, notes=notes)
+
+    def _translated(self, view: Encoded, lines: Table, shift: int, held: Table | None) -> Table:
+        job = self.job
+        return job.runner.table(
+            "hide/views/translated",
+            changed=lines,
+            view_baskets=view.baskets,
+            view_names=view.names,
+            names=job.names,
+            members=job.source.members,
+            held=held,
+            shift=shift,
+        )
+
+    def _is_category(self, name: str) -> bool:
+        return key(name, self.job.data.spelling) in self.categories
+
+    def _plain_part(self, policy: Policy) -> Policy:
+        """The secrets that name no category. A protected category protects each of its items."""
+        protect = [item.name for name in policy.protect for item in self.job.items(name)]
+        return replace(policy.without(filter(self._is_category, policy.named_items)), protect=tuple(protect))
+
+    def _category_part(self, policy: Policy) -> Policy:
+        return replace(
+            policy,
+            itemsets=tuple(names for names in policy.itemsets if any(map(self._is_category, names))),
+            rules=tuple(rule for rule in policy.rules if any(map(self._is_category, rule.items))),
+            items=tuple(filter(self._is_category, policy.items)),
+        )
+
+    def _with_members(self, policy: Policy, checks: list[Check]) -> Policy:
+        """Each exposed choice of a category's items becomes a secret of its own."""
+        job, whole = self.job, self._category_part(self.job.policy)
+
+        def among(check: Check, names: Sequence[str]) -> list[str]:
+            ids = set(job.ids(*names))
+            return [name for name in check.antecedent + check.consequent if ids.intersection(job.ids(name))]
+
+        itemsets = {syntax.show_itemset(names): names for names in whole.itemsets}
+        rules = {syntax.show_rule(*rule, whole.aim.arrow) for rule in whole.rules}
+        return policy.extended(
+            itemsets=[among(check, itemsets[check.secret]) for check in checks if check.secret in itemsets],
+            rules=[(check.antecedent, check.consequent) for check in checks if check.secret in rules],
+            items=[name for check in checks if check.secret in whole.items for name in among(check, [check.secret])],
+        )
+
+    def _present(self, policy: Policy, view: Encoded) -> Policy:
+        """Without what this view lacks."""
+        absent = view.runner.rows(
+            "counting/absent", names=view.names, wanted=policy.named_items, spelling=view.spelling, loud=False
+        )
+        return replace(policy.without(name for (name,) in absent), match_case=True)

@@ -1,0 +1,8 @@
+-- The tested pairs worth showing: for each secret its strongest, those that are linked, and those it names.
+-- In: tested, names, list_own, most (for each secret). Out: the columns of tested, item, partner.
+SELECT * FROM (
+    SELECT t.*, a.name AS item, b.name AS partner,
+        row_number() OVER (PARTITION BY t.secret ORDER BY t.p_value, t.n_both DESC, t.grp, a.name, b.name) AS strength
+    FROM {{ tested }} AS t JOIN {{ names }} AS a ON a.item = t.a JOIN {{ names }} AS b ON b.item = t.b
+) AS t
+WHERE strength = 1 OR strength <= {{ most }} AND p_value <= threshold{{ " OR own" if list_own }}

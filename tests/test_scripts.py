@@ -59,8 +59,8 @@ def test_default_names_and_no_work_tables_left(bakery):
 @pytest.mark.parametrize(
     ("call", "options"),
     [
-        ("verify", {"itemsets": PAPER_ITEMSETS, "rules": ["Bread => Cereal"], "max_size": 4}),
-        ("verify", {"itemsets": ["Eggs,Tea"]}),
+        ("verify", {"itemsets": PAPER_ITEMSETS, "rules": ["Bread => Cereal"], "max_size": 4, "goal": "rule"}),
+        ("verify", {"itemsets": ["Eggs,Tea"], "goal": "rule"}),
         ("classic_verify", {"items": ["Cereal"], "itemsets": ["Milk"], "min_count": 4, "min_confidence": 1}),
         ("classic_verify", {"items": ["Eggs"], "rules": ["Milk => Tea"], **CLASSIC}),
     ],
@@ -71,6 +71,19 @@ def test_verify_scripts_store_the_verdict_and_fail_if_exposed(call, options, bak
     verdict = getattr(open_baskets(bakery), call)(**options)
     assert rows == [(c.secret, list(c.antecedent), list(c.consequent), *c.cells, c.exposed) for c in verdict.checks]
     assert ran.returncode == (0 if verdict else 1)
+
+
+@pytest.mark.parametrize(("secret", "code"), [("Donuts,Juice", 1), ("Eggs,Tea", 0)])
+def test_a_verify_script_tests_links_by_default(secret, code, bakery, tmp_path):
+    connect(csv_baskets(bakery), tmp_path / "shop.duckdb").close()
+    ran, rows = run(
+        tmp_path / "shop.duckdb",
+        sql_script().verify(itemsets=[secret]),
+        "verdict SELECT chance, exposed WHERE chance IS NOT NULL",
+    )
+    (link,) = open_baskets(bakery).verify(itemsets=[secret]).links
+    assert rows == [(pytest.approx(link.view.chance), bool(code))]
+    assert ran.returncode == code
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ RulesLike = str | os.PathLike[str] | Rule | Iterable[Rule | Family | RuleLike]
 Record = Mapping[str, Any]
 
 OPTIONAL = ("p_value", "closeness", "negative")  # columns that the result has if the rules had them
+READ = (*LISTS, *OPTIONAL, "n_both")
 
 
 class Scores(Result[ScoredRule]):
@@ -68,7 +69,7 @@ def given_records(rules: RulesLike) -> Sequence[Record]:
     if isinstance(rules, Rule) or (isinstance(rules, str) and syntax.is_rule(rules)):
         return [_record(rules)]
     if isinstance(rules, str | os.PathLike):
-        return rule_records(rules, (*LISTS, *OPTIONAL))
+        return rule_records(rules, READ)
     if hasattr(rules, "columns"):
         return _frame_records(rules)
     if not isinstance(rules, Iterable):
@@ -80,16 +81,16 @@ def _record(rule: Rule | Family | RuleLike) -> Record:
     if isinstance(rule, Family):
         rule = rule.rule
     if isinstance(rule, Rule):
-        return {name: getattr(rule, name) for name in (*LISTS, *OPTIONAL)}
+        return {name: getattr(rule, name) for name in READ}
     split, negative = syntax.signed_rule(rule) if isinstance(rule, str) else (syntax.rule(rule), False)
-    return {**split._asdict(), "negative": negative, "typed": True}
+    return {**split._asdict(), "negative": negative}
 
 
 def _frame_records(frame: Any) -> list[Record]:
     """From pandas, Polars, Arrow or a DuckDB relation."""
     arrow = type(frame).__module__.startswith("pyarrow")
     present = list(frame.column_names if arrow else frame.columns)
-    columns = [name for name in (*LISTS, *OPTIONAL) if name in present]
+    columns = [name for name in READ if name in present]
     if not set(SIDES) <= set(columns):
         raise OptionError("A frame of rules needs the columns antecedent and consequent, as to_pandas() gives them.")
     if isinstance(frame, duckdb.DuckDBPyRelation):
@@ -104,21 +105,21 @@ def _saved_labels(records: Sequence[Record]) -> Labels:
     by_id: dict[str, str | None] = {}
     for record in records:
         for side in SIDES:
-            if (names := record.get(f"{side}_names")) is not None:
+            if isinstance(names := record.get(f"{side}_names"), Iterable):
                 by_id.update(zip(map(str, record[side]), names, strict=False))
     return Labels(by_id)
 
 
 def _saved_rules(records: Sequence[Record], labels: Labels) -> list[SavedRule]:
-    """Each rule once: a list that was mined with --by repeats them. Only typed rules may name items by label."""
+    """Each rule once, though a list from --by repeats them. One without counts was typed, and may use labels."""
     cleaned = cache(syntax.itemset)
 
     def side(record: Record, name: str) -> Names:
         given = record[name]
         items = cleaned(given if isinstance(given, str) or not hasattr(given, "__iter__") else tuple(given))
-        return labels.ids(items) if "typed" in record else items
+        return items if "n_both" in record else labels.ids(items)
 
-    rules = [SavedRule(side(r, "antecedent"), side(r, "consequent"), bool(r.get("negative"))) for r in records]
+    rules = [SavedRule(side(r, "antecedent"), side(r, "consequent"), r.get("negative") == 1) for r in records]
     for x, y, _ in rules:
         if shared := set(x).intersection(y):
             raise OptionError(f"The rule {syntax.show_rule(x, y)!r} has {min(shared)!r} on both sides.")

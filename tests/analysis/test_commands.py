@@ -6,6 +6,7 @@ from dataclasses import astuple
 
 import analysis_oracle as oracle
 import duckdb
+import pandas
 import pytest
 from helpers import AWKWARD, cells, connect
 
@@ -124,6 +125,13 @@ def test_a_long_list_is_sent_in_batches(batch, bakery, monkeypatch):
     assert open_baskets(bakery).score(rules).to_relation().fetchall() == rules.to_relation().fetchall()
 
 
+def test_a_frame_with_gaps_keeps_each_rule_its_sign(bakery):
+    baskets = open_baskets(bakery)
+    negative = baskets.score("Tea => not Milk").to_pandas()
+    mixed = pandas.concat([open_baskets(bakery, names="item").mine(top=1).to_pandas(), negative])
+    assert [str(rule) for rule in baskets.score(mixed)] == ["Donuts => Juice", "Tea => not Milk"]
+
+
 def test_only_the_rules_that_changed(opened):
     baskets = opened(oracle.receipts(2))
     assert {str(r) for r in baskets.score(["f => g", "a => b"], by="shop", changed=True)} == {"a => b"}
@@ -140,8 +148,33 @@ def test_labels_go_in_and_out(cli, shop):
         open_baskets(shop, names="label").recommend("Mug")
     with pytest.raises(UnknownItemError, match="'Tea'"):
         open_baskets(shop, names="label").recommend("Teaa")
+    shop.with_name("typed.csv").write_text("antecedent,consequent\nJam,Tea\n")
+    assert cells(open_baskets(shop, names="label").score("typed.csv")[0]) == (1, 1, 2, 1)
     cli("mine", shop, "--names", "label", "--out", "rules.csv")
     assert open_baskets(shop).score("rules.csv")[0].antecedent_names == ("Mug",)
+
+
+def test_labels_on_each_engine(engine, shop):
+    baskets = open_baskets(shop, names="label", **engine)
+    (family,) = baskets.mine().families()
+    assert (family.items, family.names) == (("1", "2"), ("Tea", "Mug"))
+    assert [(r.name, r.antecedent_names) for r in baskets.recommend("Mug [3]", top=1)] == [("Tea", ())]
+    (rule,) = baskets.score("Jam => Tea", value="quantity * price")
+    assert (rule.antecedent_names, rule.value, rule.item_value) == (("Jam",), 7.75, 3.75)
+
+
+def test_a_printed_rule_can_be_verified(cli, shop):
+    printed = cli("mine", shop, "--names", "label").out.splitlines()[1].partition("  ")[0]
+    ran = cli("verify", shop, "--names", "label", "--rule", printed, "--goal", "rule", "--format", "json")
+    (check,) = json.loads(ran.out)["checks"]
+    assert (ran.code, sorted(check["antecedent"] + check["consequent"])) == (1, ["1", "2"])
+
+
+def test_by_cosine_is_the_ranking_that_the_audit_reports(bakery):
+    baskets = open_baskets(bakery)
+    (link,) = baskets.verify(itemsets=["Bread,Cheese"]).links
+    ranks = [r.rank for r in baskets.partners(by_cosine=True) if (*r.antecedent, r.item) == ("Bread", "Cheese")]
+    assert ranks == [link.view.place] == [3]
 
 
 @pytest.mark.parametrize(

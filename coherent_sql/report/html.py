@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
@@ -10,17 +11,19 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.export import Export
-from coherent_sql.syntax import Names, show_itemset, show_rule
+from coherent_sql.syntax import Names, show_itemset
 
 MOST_RULES = 100_000
-MOST_LISTED = 200
+MOST_LISTED = 200  # secrets and links in an audit
+MOST_DAMAGE = 20  # lost or created rules, so that the limits and the signature stay within a few sheets
 ARROWS = {"coherent": "<=>", "negative": "<=> not", "classic": "=>"}
+FORMATS = {"n": ",", "decimal": ",.1f", "money": ",.2f", "percent": ".2%"}
 LABEL_COLUMNS = ("antecedent_names", "consequent_names")
 
 Shown = Callable[[Iterable[str]], Names]  # from ids to the names that a command reads back as those items
 
 
-def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Shown = tuple) -> str:
+def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Shown) -> str:
     """`summary` has kind, baskets, scope, reading and source; and for no rules, why_empty and near_misses."""
     columns, kind = rules.columns, summary["kind"]
     noun = "near-coherent pair" if "closeness" in columns else f"{kind} rule"
@@ -49,24 +52,32 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Sho
 
 def audit_page(report: Mapping[str, Any]) -> str:
     """From `Audit.to_dict` or `Verdict.to_dict`."""
+    labels = report["labels"]
 
-    def name(pattern: Mapping[str, Any]) -> str:
-        if not pattern.get("consequent"):
-            return show_itemset(pattern.get("items") or pattern["antecedent"])
-        return show_rule(pattern["antecedent"], pattern["consequent"], ARROWS[report["family"]])
+    def shown(ids: Iterable[str]) -> Names:
+        return tuple(labels.get(item, item) for item in ids)
 
+    # What is still exposed comes first, since the tables are cut.
     secrets = report.get("secrets") or [check | {"after": check} for check in report.get("checks", [])]
     secrets = sorted(secrets, key=lambda secret: not secret["after"]["exposed"])
-    return _render("audit.html", report=report, secrets=secrets, name=name, most=MOST_LISTED)
+    links = sorted(report["links"], key=lambda link: (not link["after"]["linked"], link["after"]["p_value"]))
+    names = {"name": _namer(shown, report["arrow"]), "label": lambda item: labels.get(item, item)}
+    cuts = {"most": MOST_LISTED, "most_damage": MOST_DAMAGE}
+    return _render("audit/page.html", report=report, secrets=secrets, links=links, **names, **cuts)
+
+
+def certificate_page(certificate: Mapping[str, Any]) -> str:
+    """The one page meant for the recipient."""
+    return _render("certificate.html", certificate=certificate)
 
 
 def _namer(shown: Shown, arrow: str) -> Callable[[Mapping[str, Any]], str]:
     """Writes the record of a rule or an itemset so that it can be pasted back."""
 
     def name(pattern: Mapping[str, Any]) -> str:
-        if not pattern.get("consequent"):
-            return show_itemset(shown(pattern.get("items") or pattern["antecedent"]))
-        return show_rule(shown(pattern["antecedent"]), shown(pattern["consequent"]), arrow)
+        sides = [shown(pattern[key]) for key in ("items", "antecedent", "consequent") if pattern.get(key)]
+        # The blank after a comma lets a line break between two names.
+        return f" {arrow} ".join(", ".join(show_itemset([item]) for item in side) for side in sides)
 
     return name
 
@@ -90,5 +101,9 @@ def _datatables() -> str:
 def _render(page: str, **values: object) -> str:
     loader = PackageLoader("coherent_sql.report", "page")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters.update(n=lambda value: f"{value:,}", percent=lambda value: f"{value:.2%}")
+    environment.filters.update({name: partial(_number, spec) for name, spec in FORMATS.items()}, counted=counted)
     return environment.get_template(page).render(values)
+
+
+def _number(spec: str, value: float | None) -> str:
+    return "" if value is None else format(value, spec)

@@ -1,38 +1,120 @@
-"""The audit page."""
+"""The audit page and the certificate, on screen and in print."""
 
+import datetime
+import hashlib
+from pathlib import Path
+
+import pytest
 from helpers import AWKWARD, PAPER_ITEMSETS
+from playwright.sync_api import expect
 
 from coherent_sql import open_baskets
 
 HOSTILE = [*AWKWARD, "<img src=x onerror=alert(1)>", "<!--"]
 
 
-def test_hostile_names_in_an_audit(view):
+@pytest.fixture
+def audit(view, cli):
+    """Run a command with --report, and open its page."""
+
+    def run(*arguments, width=1280):
+        done = cli(*arguments, "--report", "audit.html")
+        assert done.code in (0, 1), done.err
+        return view(Path("audit.html").read_text(encoding="utf-8"), width)
+
+    return run
+
+
+def answers(page):
+    return page.locator("#answers strong").all_inner_texts()
+
+
+def rows(page, table):
+    return [row.locator("td").all_inner_texts() for row in page.locator(f"{table} tbody tr").all()]
+
+
+def test_a_hidden_link(audit, shop):
+    page = audit("hide", shop, "--names", "label", "--rule", '"a, b" => c', "--seed", 1, "--out", "release.csv")
+    assert page.inner_text("h1").startswith("HIDDEN")
+    assert answers(page)[::2] == ["Yes", "No link"]
+    expect(page.locator("#answers")).to_be_in_viewport(ratio=1)
+    for fact in ["shop.csv", "release.csv", datetime.date.today().isoformat()]:
+        assert fact in page.inner_text("#about")
+    before, after = rows(page, "#links")
+    assert before[:4] == ['"Nuts, 12"" bag" <=> Tea [c]', "before", "shows", "20"]
+    assert after[:2] == ["after", "none"]
+    assert "Signature" in page.inner_text(".sign")
+
+
+def test_broken_rules_with_the_link_left(audit, shop):
+    page = audit("hide", shop, "--rule", '"a, b" => c', "--fewest-rows", "--out", "release.csv")
+    assert answers(page) == ["Only the rules", "20 baskets added", "1 link"]
+    assert "HIDDEN" not in page.inner_text("body")
+    assert "share 20 baskets" in page.inner_text("#what-shows")
+    assert "20 baskets: proven minimal" in page.inner_text("#cost")
+
+
+def test_a_dry_run_is_not_for_signing(audit, bakery):
+    page = audit("hide", bakery, "--itemset", "Milk,Tea", "--fewest-rows", "--dry-run")
+    expect(page.locator("#dry-run")).to_be_in_viewport()
+    assert "Signature" not in page.inner_text("body")
+
+
+def test_a_failed_check(audit, clothing):
+    page = audit("classic", "verify", clothing, "--item", "SHOES", "--min-support", 0.6, "--min-confidence", 0.7)
+    assert page.inner_text("h1").startswith("EXPOSED")
+    assert answers(page)[:2] == ["No", "Not measured"]
+    assert "SHOES => JEANS" in page.inner_text("#secrets")
+    assert "Signature" not in page.inner_text("body")
+
+
+def test_an_itemset_has_no_lift(audit, clothing):
+    terms = ["--itemset", "JEANS,SHOES", "--min-count", 3, "--margin", 0]
+    page = audit("classic", "hide", clothing, *terms, "--out", "release.csv")
+    assert rows(page, "#itemsets") == [["JEANS, SHOES", "before", "holds", "3", "1"], ["after", "broken", "2", "0"]]
+    assert "Lift" not in page.inner_text("#itemsets")
+
+
+def test_hostile_names(view):
     secret = ["</script><b>", "<img src=x onerror=alert(1)>"]
-    page = view(open_baskets([secret] * 3 + [[name] for name in HOSTILE]).hide(itemsets=[secret]))
+    baskets = open_baskets([secret] * 3 + [[name] for name in HOSTILE])
+    page = view(baskets.hide(itemsets=[secret], fewest_rows=True))
     assert " <=> ".join(secret) in page.text_content("#secrets")
-    assert page.locator("img, b, script").count() == 0
+    assert page.locator("img, td b, script").count() == 0
 
 
-def test_the_audit_puts_its_verdict_first(view, bakery):
-    page = view(open_baskets(bakery).hide(itemsets=PAPER_ITEMSETS, fewest_rows=True))
-    text = page.inner_text("body")
-    order = [
-        "PRIVATE",
-        "HIDDEN",
-        "Secrets",
-        "proven minimal",
-        "Rules lost",
-        "drifts",
-        "Hashes",
-        "anonymous",
-        "Signature",
-    ]
-    assert sorted(order, key=text.index) == order
-    assert page.locator("#secrets svg").count() == 16
+def test_on_a_phone(view, bakery):
+    page = view(open_baskets(bakery).hide(itemsets=PAPER_ITEMSETS, fewest_rows=True), width=390)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert page.locator("#secrets .name").first.bounding_box()["width"] > 200
 
 
-def test_a_failed_verdict(view, clothing):
-    page = view(open_baskets(clothing).classic_verify(items=["SHOES"], min_support=0.6, min_confidence=0.7))
-    assert "EXPOSED" in page.text_content("#verdict")
-    assert "SHOES => JEANS" in page.text_content("#secrets")
+def test_in_print(view, long_verdict, check_print):
+    check_print(view(long_verdict).pdf(format="A4"))
+
+
+def test_money_and_the_ledger(audit, shop):
+    shop.write_text("".join(f"{line},{2 if n else 'price'}\n" for n, line in enumerate(shop.read_text().splitlines())))
+    terms = ["--itemset", "a,d", "--method", "withhold", "--value", "price", "--ledger", "sent.ledger"]
+    page = audit("hide", shop, *terms, "--out", "release.csv")
+    ((item, before, after, change),) = rows(page, "#value-items")
+    left = sum(line.endswith(f",{item}") for line in Path("release.csv").read_text().splitlines())
+    assert (before, after, change) == ("40.00", f"{2 * left:.2f}", f"{5 * left - 100:.1f}%")
+    assert f"{item}: {change}" in page.inner_text("#what-cost")
+    assert "240 new" in page.inner_text("#ledger")
+
+
+def test_the_certificate_holds_nothing_private(view, cli, shop):
+    secret = ["--names", "label", "--rule", '"a, b" => c', "--seed", 987654]
+    assert cli("hide", shop, *secret, "--out", "release.csv", "--certificate", "certificate.html").code == 0
+    text = Path("certificate.html").read_text(encoding="utf-8")
+    assert hashlib.sha256(Path("release.csv").read_bytes()).hexdigest() in view(text).inner_text(".facts")
+    for private in ["a, b", "Nuts", "Tea", "987654", "shop.csv", "PRIVATE", "coherent", "secret"]:
+        assert private not in text
+
+
+def test_a_checked_swap_is_not_called_free(audit, cli, shop):
+    assert cli("hide", shop, "--itemset", "a,d", "--seed", 1, "--out", "release.csv").code == 0
+    page = audit("verify", "release.csv", "--itemset", "a,d", "--original", shop)
+    assert answers(page) == ["Yes", "Item totals are exact", "No link"]
+    assert "lost" in page.inner_text("#what-cost")

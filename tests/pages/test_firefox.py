@@ -1,5 +1,7 @@
 """A walk through the pages in Firefox. Playwright drives only its own build of it, so this uses Marionette."""
 
+from base64 import b64decode
+
 import pytest
 from marionette_driver import Wait
 from marionette_driver.keys import Keys
@@ -50,3 +52,11 @@ def test_the_rules_page(firefox, bakery, tmp_path):
     find("[data-copy=arguments]").click()
     assert find("#copied").text == "Copied."
     assert find("#arguments").get_property("value") == "--rule 'Tea => Milk'"
+
+
+def test_the_audit_in_print(firefox, long_verdict, check_print, tmp_path):
+    long_verdict.write_report(tmp_path / "audit.html")
+    firefox.navigate((tmp_path / "audit.html").as_uri())
+    assert texts(firefox, "#answers strong")[:2] == ["No", "Not measured"]
+    # Marionette's Python client has no method for this command.
+    check_print(b64decode(firefox._send_message("WebDriver:Print", {}, key="value")))

@@ -115,7 +115,7 @@ def test_the_families_are_those_of_the_command(view):
     rules = open_baskets([basket for basket in baskets for _ in range(chance.randint(2, 9))]).mine()
     page = view(rules)
     show(page, "Network")
-    sizes = [int(caption.split()[-2]) for caption in page.locator("figcaption").all_text_contents()]
+    sizes = [int(caption.split()[0]) for caption in page.locator("figcaption").all_text_contents()]
     assert sizes == [family.n_rules for family in rules.families()]
     assert len(set(sizes)) > 3
 
@@ -124,7 +124,7 @@ def test_a_weak_rule_does_not_crowd_a_family(view):
     baskets = [["a", "b"]] * 20 + [["c", "d"]] * 20 + [["a", "c", "rare"]] * 2 + [["z"]] * 30
     page = view(open_baskets(baskets).mine())
     show(page, "Network")
-    assert page.locator("figcaption").all_text_contents() == ["The main 1 of 2 rules", "1 rule"]
+    assert page.locator("figcaption").all_text_contents() == ["2 rules, 1 drawn", "1 rule"]
     assert page.locator(".item text").all_text_contents() == ["b", "a", "d", "c"]
 
 

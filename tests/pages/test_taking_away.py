@@ -1,6 +1,6 @@
 """What leaves the rules page: the download, and picked rules for `hide` and `verify`."""
 
-import csv
+import json
 import subprocess
 from pathlib import Path
 
@@ -42,17 +42,6 @@ def words(line):
     return printed.stdout.split("\0")[:-1]
 
 
-@pytest.fixture
-def shop(tmp_path):
-    """The item `a, b` sells with c, and the items a and b sell with d. Two of them share a label."""
-    labels = {"a, b": 'Nuts, 12" bag', "c": "Tea", "a": "Jam", "b": "Bread", "d": "Tea"}
-    baskets = [["a, b", "c"]] * 20 + [["a", "b", "d"]] * 20 + [[f"x{n % 23}", f"y{n % 29}"] for n in range(200)]
-    with (tmp_path / "shop.csv").open("w", newline="") as file:
-        lines = [(tid, item, labels.get(item, item)) for tid, basket in enumerate(baskets) for item in basket]
-        csv.writer(file).writerows([("tid", "item", "label"), *lines])
-    return tmp_path / "shop.csv"
-
-
 @pytest.mark.parametrize("what", ["arguments", "policy"])
 def test_hide_and_verify_take_what_the_page_copies(view, cli, shop, what):
     page = view(open_baskets(shop, names="label").mine())
@@ -70,8 +59,18 @@ def test_hide_and_verify_take_what_the_page_copies(view, cli, shop, what):
     assert {"a", "b", "d"} in left
 
 
+def test_a_rule_in_the_table_can_be_pasted_back(view, cli, shop):
+    page = view(open_baskets(shop, names="label").mine(max_size=2))
+    row = page.locator("tr", has_text='"a, b" <=> c')
+    assert row.locator(".names").inner_text() == '"Nuts, 12"" bag" <=> Tea [c]'
+    for line in [".names", ".ids"]:
+        checked = cli("verify", shop, "--names", "label", "--rule", row.locator(line).inner_text(), "--format", "json")
+        (rule,) = json.loads(checked.out)["exposed"]
+        assert (rule["antecedent"], rule["consequent"]) == (["a, b"], ["c"])
+
+
 def test_hostile_names_stay_text_and_read_back(view, tmp_path):
-    rules = open_baskets(PAIRS * 2).mine()
+    rules = open_baskets(PAIRS + [pair[::-1] for pair in PAIRS]).mine()
     splits = [(rule.antecedent, rule.consequent) for rule in rules]
     assert {name for x, y in splits for name in x + y} == set(HOSTILE)
     page = view(rules)

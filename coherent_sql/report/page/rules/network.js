@@ -42,15 +42,15 @@ function drawNetwork() {
   markNetwork();
 
   $("#network-note").textContent = `${counted(families.length, "family", "families")}, in the table's order. `
-    + "A link's width and number are its baskets. Click an item for its rules, or a link for its cells; arrow keys and Enter work too.";
+    + "Links show their baskets. Click an item or a link, or use the arrow keys and Enter.";
 }
 
 function drawFamily(family, heaviest) {
   const {members, links, drawn} = coreOf(family, held.length ? CLOSE_UP : OVERVIEW);
   const {nodes, height} = ring(members), card = add(network, "figure");
   const group = has("group") ? `${family[0].group ?? "(no value)"}: ` : "";
-  const part = drawn < family.length ? `The main ${whole(drawn)} of ` : "";
-  add(card, "figcaption", `${group}${part}${counted(family.length, "rule")}`, {class: "quiet"});
+  const part = drawn < family.length ? `, ${whole(drawn)} drawn` : "";
+  add(card, "figcaption", `${group}${counted(family.length, "rule")}${part}`, {class: "quiet"});
   const svg = add(card, "svg", "", {viewBox: `${-CARD / 2} 0 ${CARD} ${height}`, style: `font: ${FONT}`});
   const mark = (kind, title, action) => {
     const element = add(svg, "g", "", {class: kind, role: "button", tabindex: -1});

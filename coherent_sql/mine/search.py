@@ -57,8 +57,8 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
 
     with _advising(criterion.floor, search.size_limit, least_size=2):
         if search.top and _can_prune(data, search):
-            top = Top(data, search.top, search.order, criterion.floor, search.size_limit, run)
-            return Mined(top.best(short_first=criterion.kind == "classic" and not search.target))
+            top = Top(data, search.top, search.order, criterion.floor, run)
+            return Mined(top.best(search.size_limit, pairs_first=criterion.kind == "classic" and not search.target))
         if not data.runner.live and criterion.unbounded and not search.max_size:
             raise OptionError("A script cannot look for its own threshold. Give --min-support or --max-size.")
         return _all_rules(data, search, labels)
@@ -76,8 +76,8 @@ def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = N
     with _advising(search.floor, search.max_size, least_size=1):
         # Which itemsets are maximal depends on the floor, so that cannot be raised for them.
         if search.top and data.runner.live and search.condense != "maximal":
-            top = Top(data, search.top, "count", search.floor, search.max_size, lambda t: run(t.floor, t.max_size))
-            return top.best(short_first=not search.condense)
+            top = Top(data, search.top, "count", search.floor, lambda t: run(t.floor, t.max_size))
+            return top.best(search.max_size, pairs_first=not search.condense)
         return run(search.floor, search.max_size)
 
 

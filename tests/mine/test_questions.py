@@ -49,6 +49,7 @@ def condensed(baskets, min_count, kind):
 @pytest.fixture
 def many_tries(seed, monkeypatch):
     monkeypatch.setattr(top, "FIRST_ITEMS", 1 + seed % 3)
+    monkeypatch.setattr(top, "FIRST_CLASSIC_ITEMS", 1 + seed % 4)
     monkeypatch.setattr(top, "FALL", 2)
     monkeypatch.setattr(top, "DENSE_ITEMS", seed % 4)
 

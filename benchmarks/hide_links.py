@@ -50,9 +50,9 @@ def is_exact(before, after):
 def run(data, seeds, folder):
     totals = {seed: [0, 0, 0] for seed in seeds}
     for name, (file, options, min_count, secrets) in CASES.items():
-        secrets, items = secrets.split(), secrets.replace(" ", ",").split(",")
+        secrets, pairs = secrets.split(), [secret.split(",") for secret in secrets.split()]
         source, before = open_baskets(data / file, **options), Matrix(source_query(data / file, options))
-        old = before.patterns(min_count, items)
+        old = before.patterns(min_count, pairs)
         source.hide(itemsets=secrets, goal="rule", seed=1).write(folder / "inserted.parquet", force=True)
         passes = [
             bool(baskets.verify(itemsets=secrets)) for baskets in (source, open_baskets(folder / "inserted.parquet"))
@@ -62,7 +62,7 @@ def run(data, seeds, folder):
             plan = source.hide(itemsets=secrets, seed=seed, ledger=False)
             plan.write(folder / "release.parquet", keep_tids=True, force=True)
             after = Matrix(f"FROM '{folder}/release.parquet'")
-            harm = [len(was ^ now) for was, now in zip(old, after.patterns(min_count, items), strict=True)]
+            harm = [len(was ^ now) for was, now in zip(old, after.patterns(min_count, pairs), strict=True)]
             totals[seed] = [so_far + more for so_far, more in zip(totals[seed], [plan.audit.edits, *harm], strict=True)]
             verified = bool(open_baskets(folder / "release.parquet").verify(itemsets=secrets))
             print(

@@ -28,8 +28,8 @@ class Matrix:
         self.totals, self.lengths = self.x.sum(0), self.x.sum(1)
 
     def patterns(self, min_count, secrets):
-        """The itemsets of up to three items, and their rules at confidence 0.5, that hold no secret item."""
-        keep = np.flatnonzero((self.totals >= min_count) & ~np.isin(self.names, secrets))
+        """The itemsets of up to three items that contain no secret, and their rules X => y at confidence 0.5."""
+        keep = np.flatnonzero(self.totals >= min_count)
         x, names = self.x[:, keep], self.names[keep]
         by_basket = x.tocsr()
         counts = {(name,): n for name, n in zip(names, self.totals[keep], strict=True)}
@@ -41,14 +41,9 @@ class Matrix:
                 *(part[both.data >= min_count] for part in (later[both.row], later[both.col], both.data)), strict=True
             ):
                 counts[tuple(names[sorted({a, b, c})])] = n
-        rules = {
-            (left, items)
-            for items, n in counts.items()
-            for size in range(1, len(items))
-            for left in combinations(items, size)
-            if 2 * n >= counts[left]
-        }
-        return set(counts), rules
+        others = {items for items in counts if not any(set(secret) <= set(items) for secret in secrets)}
+        sides = ((left, items) for items in others for left in combinations(items, len(items) - 1) if left)
+        return others, {(left, items) for left, items in sides if 2 * counts[items] >= counts[left]}
 
 
 class Recipient:

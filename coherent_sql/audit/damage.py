@@ -35,9 +35,6 @@ class ChangedRule(NamedTuple):
         return self._asdict() if self.consequent else {"items": self.antecedent, "count": self.n_both}
 
 
-Pattern = ChangedRule
-
-
 @dataclass(frozen=True)
 class Damage:
     """The counts are exact within the scope. The lists stop at `MOST_LISTED`, commonest first."""
@@ -102,17 +99,12 @@ def frequent_lattice(data: Encoded, scope: Scope) -> tuple[Lattice, Scope]:
     return lattice(data, itemsets, scope.max_size), scope
 
 
-def damage(before: Encoded, after: Encoded, policy: Policy, mined: Any, *old: Any) -> dict[str, Damage]:
+def damage(before: Encoded, after: Encoded, policy: Policy, mined: Mined) -> dict[str, Damage]:
     """By "rules" and "itemsets", as far as the policy's thresholds define them."""
-    mined = old[0] if old else mined
     with before.runner.scope():
         if policy.aim.symmetric:
             return _coherent_damage(before, after, policy, mined)
         return _classic_damage(before, after, policy)
-
-
-def damage_scope(policy: Policy, family: str) -> str:
-    return f"{family} rules; a secret, or what contains one, does not count as lost"
 
 
 def scope_text(damage: dict[str, Damage]) -> str:

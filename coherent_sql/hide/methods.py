@@ -1,9 +1,9 @@
 """The methods that insert baskets or remove lines, and the budget that binds them all."""
 
 from importlib import import_module
-from typing import Any
 
 from coherent_sql.counting.encode import Encoded
+from coherent_sql.engine.runner import Table
 from coherent_sql.hide import conflicts
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.loop import keep_tables
@@ -14,10 +14,8 @@ from coherent_sql.policy import Policy
 EDITS = {"rule": "insert", "classic": "remove"}
 
 
-def plan_changes(data: Encoded, policy: Policy, seed: Any, frozen: Any = None) -> Changes:
+def plan_changes(data: Encoded, policy: Policy, seed: int, frozen: Table | None = None) -> Changes:
     """`frozen` is (t): the baskets that may not change."""
-    if isinstance(seed, str):
-        seed, frozen = frozen, None
     method = import_module(f"coherent_sql.hide.{EDITS[policy.aim.name]}.{policy.method}")
     with data.runner.scope() as keep:
         request = request_for(data, policy, seed, frozen)

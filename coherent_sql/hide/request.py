@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from coherent_sql import syntax
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.lookup import case_twins, item_ids
+from coherent_sql.counting.lookup import item_ids
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
@@ -60,7 +60,6 @@ class Request:
 
 def request_for(data: Encoded, policy: Policy, seed: int, frozen: Table | None = None) -> Request:
     ids = item_ids(data, policy.named_items)
-    _refuse_case_twins(data, policy)
 
     def items(names: Iterable[str]) -> Items:
         return tuple(sorted({ids[name] for name in names}))
@@ -87,14 +86,3 @@ def request_for(data: Encoded, policy: Policy, seed: int, frozen: Table | None =
         random=random.Random(seed),
         frozen=frozen,
     )
-
-
-def _refuse_case_twins(data: Encoded, policy: Policy) -> None:
-    """A recipient who merges 85123A with 85123a could find the secret again."""
-    if policy.match_case or data.spelling.ignore_case:
-        return
-    for twins in case_twins(data, policy.secret_items):
-        raise OptionError(
-            f"The items {' and '.join(map(repr, twins))} differ only in case. "
-            "Give --ignore-case to treat them as one, or --match-case to hide only the one you named."
-        )

@@ -18,11 +18,12 @@ EXCESS_COST, UNSEEN_COST = 4, 20  # of a row over its quota, and of a core that 
 
 # Insertion: the integer program (insert/sizing.py)
 RULES_AT_ONCE = 150  # most rules fall with the strongest, so the others enter only when they do not
+RULES_TO_SOLVE_AGAIN = 60  # with more, a second search takes seconds to save fewer rows than the margin adds
 MOST_ROW_TERMS = 100_000  # rules times types; a larger program takes seconds just to build
 MOST_WEIGHT = 20_000  # a heavier program would not finish its first branch, so it keeps its guessed ways
 SIZING_WORK = 150_000_000_000  # branches times the square of the weight, which is about how the time grows
 MOST_NODES, GUESS_NODES = 5_000, 20  # branches to prove the fewest rows, and to round a guess
-GENTLE_SHARE = 50  # sparing bystanders gets this much less work, since filler mends most harm anyway
+GENTLE_SHARE = 200  # sparing bystanders gets this much less work, since filler mends most harm anyway
 
 # Insertion: filler (insert/filler.py), set by how well a classifier tells inserted baskets from real ones
 DONORS, ALL_DONORS = 400, 4_000  # for each core, and over all cores: enough variety, and quick to compare
@@ -54,12 +55,14 @@ FEW_SECRETS = 60  # up to here it is cheap to try hiding a secret item by removi
 MOST_VALUE_ROUNDS = 40  # a new value seldom brings a secret back, so more rounds mean that it always will
 
 # Removal: the local search (remove/search.py) and the integer program (remove/program.py)
-SEARCH_WORK = 3_000_000_000  # array elements visited, which takes about a second
+SEARCH_WORK = 400_000_000  # array elements visited, in about half a second; seven times as much did no better
+WORK_PER_HIT = 120  # on top of that, since dense data does gain from more
 WORK_PER_REMOVAL = 1_000_000  # a problem with few choices is searched out sooner
 STEP_WORK = 60_000  # what a step costs however small its arrays
 EPOCHS = 16  # each narrows the blur and draws a new core
-CORE_HITS = 300_000  # a core this small is priced in a millisecond
+CORE_HITS, CORE_CONDITIONS = 300_000, 4_000  # a core this small is priced in a millisecond; smaller ones mislead
 SWITCHES = 0.1  # the share of tries that give up one set of victims altogether
 MOST_STEPS = 3_000  # of one repair; the next round takes over from one that does not finish
 MOST_PROGRAM_CONDITIONS, MOST_REMOVAL_TERMS = 120, 20_000  # past these the solver seldom beats the search
+WIDEST_INTEGER = 400  # the solver is slow on wider ones, so those are solved as fractions and rounded
 REMOVAL_NODES = 100  # settles small problems; large ones would need far more

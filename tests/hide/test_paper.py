@@ -20,7 +20,7 @@ def test_the_four_rows_of_table_10(bakery):
 def test_those_four_rows_leave_the_itemset_exposed(bakery):
     plan = open_baskets(bakery).hide(rules=TABLE_10, method="paper")
     changed = open_baskets(csv_baskets(bakery) + plan.inserted())
-    exposed = changed.verify(itemsets=["Bread,Cheese,Coffee"]).exposed
+    exposed = changed.verify(goal="rule", itemsets=["Bread,Cheese,Coffee"]).exposed
     assert {(check.antecedent, check.consequent) for check in exposed} == {
         (("Bread", "Cheese"), ("Coffee",)),
         (("Bread", "Coffee"), ("Cheese",)),
@@ -32,8 +32,8 @@ def test_those_four_rows_leave_the_itemset_exposed(bakery):
 def test_the_three_itemsets(bakery, tmp_path):
     source = open_baskets(bakery)
     source.hide(itemsets=PAPER_ITEMSETS, method="paper").write(tmp_path / "release.csv")
-    assert open_baskets(tmp_path / "release.csv").verify(itemsets=PAPER_ITEMSETS)
-    assert len(source.verify(itemsets=PAPER_ITEMSETS).exposed) == 8
+    assert open_baskets(tmp_path / "release.csv").verify(goal="rule", itemsets=PAPER_ITEMSETS)
+    assert len(source.verify(goal="rule", itemsets=PAPER_ITEMSETS).exposed) == 8
 
 
 @pytest.mark.parametrize("seed", range(25))

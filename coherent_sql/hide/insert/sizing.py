@@ -44,7 +44,8 @@ class Sizing:
         rules, rows = self.candidates.rules, Bitmaps.of(last.rows)
         if not any(rule.gap(rows) for rule in rules):
             return last
-        if len(rules) > tuning.RULES_AT_ONCE and len(last.rows) > last.least:
+        unproven = len(rules) > tuning.RULES_AT_ONCE and len(last.rows) > last.least
+        if unproven or (len(rules) > tuning.RULES_TO_SOLVE_AGAIN and last.rows and not self.any_combination):
             unseen = self.any_combination or self._unseen(last)
             more = Sizing(
                 replace(self.candidates, rules=[rule.plus(rows) for rule in rules]), (), unseen, None

@@ -57,6 +57,11 @@ class ConditionArrays:
     def only(self, chosen: Ints) -> "ConditionArrays":
         return ConditionArrays(self.confidence, *(column[chosen] for column in self._columns))
 
+    def nearest(self, counts: Ints, most: int) -> "ConditionArrays":
+        """Those that the fewest baskets would break or mend, for their weight."""
+        distance = np.abs(self.slack(counts)) / np.sqrt(self.weight)
+        return self.only(np.sort(np.argsort(distance, kind="stable")[:most]))
+
     @property
     def _columns(self) -> tuple[NDArray[Any], ...]:
         return self.rules, self.whole, self.left, self.floor, self.margin, self.sign, self.weight

@@ -71,16 +71,20 @@ class Problem:
         exposed, unkept = self.secrets.shortfall(counts), self.kept.shortfall(counts) if self.kept else 0
         return Score(exposed, unkept, overspent, self.border.broken(counts), edits)
 
-    def only(self, removals: Ints) -> "Problem":
-        """The problem with fewer choices. `removals` ascends, and has every empty removal."""
+    def core(self, removals: Ints, counts: Ints) -> "Problem":
+        """Fewer choices, and only the conditions that are nearly tied. `removals` ascends, and has every empty one."""
+        kept, border = (part.nearest(counts, tuning.CORE_CONDITIONS) for part in (self.kept, self.border))
+        needed, watched = np.zeros(len(counts), bool), self.secrets + kept + border
+        needed[watched.whole] = needed[watched.left] = True
         return replace(
             self,
+            kept=kept,
+            border=border,
             group=self.group[removals],
             kind=self.kind[removals],
             edits=self.edits[removals],
-            hits=self.hits.only(removals),
+            hits=self.hits.only(removals).among(needed),
             secret_hits=self.secret_hits.only(removals),
-            complete=False,
         )
 
     def runs(self, solution: Ints) -> Iterator[Run]:

@@ -3,6 +3,7 @@
 import math
 import random
 from dataclasses import replace
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -34,6 +35,7 @@ def solve(problem: Problem, chance: random.Random, tie_break: ConditionArrays) -
     if bound == math.inf:
         return Solved(best, score, None, 0)
     least_edits, work = whole_bound(bound), min(tuning.SEARCH_WORK, tuning.WORK_PER_REMOVAL * len(best))
+    work += tuning.WORK_PER_HIT * len(problem.hits.itemsets)
     best = best if smallest is None else min(best, smallest, key=problem.score)
     if problem.budget is None or least_edits <= problem.budget:
         best = improve(problem, best, chance, work, least_edits)
@@ -65,6 +67,8 @@ def minimise(problem: Problem, objective: Objective, known: Ints | None) -> tupl
     """
     border, bound, terms = problem.border, 0.0, 0
     active = np.zeros(len(border), bool) if known is None else border.slack(problem.counts_after(known)) < 0
+    # Saving an edit or two is worth less than sparing a rule.
+    most_terms = tuning.MOST_REMOVAL_TERMS // (3 if objective == "edits" and border else 1)
     step = 1 if objective == "edits" else min(1, border.weight.min(initial=1))
     while True:
         score = None if known is None else problem.score(known)
@@ -73,7 +77,7 @@ def minimise(problem: Problem, objective: Objective, known: Ints | None) -> tupl
         if bound > best - step + TOLERANCE or n_conditions > tuning.MOST_PROGRAM_CONDITIONS:
             return known, min(bound, best)
         model = RemovalProgram(problem, border.only(ints(np.flatnonzero(active))))
-        if (terms := terms + model.terms + len(problem.group) // 10) > tuning.MOST_REMOVAL_TERMS:
+        if (terms := terms + model.terms + len(problem.group) // 10) > most_terms:
             return known, bound
         costs = model.build()
         if score:
@@ -107,7 +111,9 @@ class RemovalProgram:
         self.needed = np.zeros(len(problem.counts), bool)
         self.needed[self.conditions.whole] = self.needed[self.conditions.left] = True
         self.offers: list[dict[Items, tuple[int, int]]] = [{} for _ in problem.sizes]
-        removals = zip(problem.group.tolist(), problem.edits.tolist(), problem.hits.among(self.needed), strict=True)
+        removals = zip(
+            problem.group.tolist(), problem.edits.tolist(), problem.hits.among(self.needed).lists(), strict=True
+        )
         for removal, (group, edits, hit) in enumerate(removals):
             self.offers[group][hit] = min(self.offers[group].get(hit, (edits, removal)), (edits, removal))
         self.pools: dict[tuple[tuple[Items, int], ...], list[int]] = {}  # groups, by their itemsets hit and edits
@@ -122,7 +128,7 @@ class RemovalProgram:
         reach = dict.fromkeys(hitting, 0)
         for choices, groups in self.pools.items():
             size = int(self.problem.sizes[groups].sum())
-            variables = [program.variable(size) for _ in choices]
+            variables = [self._count(size) for _ in choices]
             program.require(dict.fromkeys(variables, 1), least=size, most=size)
             for variable, (hit, edits) in zip(variables, choices, strict=True):
                 costs["edits"][variable] = edits
@@ -130,7 +136,7 @@ class RemovalProgram:
                     hitting[itemset].append(variable)
             for itemset in {itemset for hit, _ in choices for itemset in hit}:
                 reach[itemset] += size
-        loss = {itemset: [program.variable(reach[itemset])] for itemset in hitting}
+        loss = {itemset: [self._count(reach[itemset])] for itemset in hitting}
         for itemset, variables in hitting.items():
             program.require_equal(variables, loss[itemset])
         if self.problem.budget is not None:
@@ -147,12 +153,16 @@ class RemovalProgram:
                 program.require_any([one.negated() for one in holds], amounts, most, excuse)
         return costs
 
+    def _count(self, most: int) -> int:
+        return self.program.variable(most, whole=most <= tuning.WIDEST_INTEGER)
+
     def solution(self, values: list[float]) -> Ints:
         """Deal each pool's choices out to its groups."""
         solution, spare, amounts = 0 * self.problem.group, self.problem.sizes.copy(), iter(values)
         for choices, groups in self.pools.items():
-            for hit, _ in choices:
-                taken = first_baskets(spare[groups], round(next(amounts)))
+            rounded = np.diff(np.rint(np.cumsum([0, *islice(amounts, len(choices))])))  # so that the total stays
+            for (hit, _), baskets in zip(choices, rounded, strict=True):
+                taken = first_baskets(spare[groups], int(baskets))
                 solution[[self.offers[group][hit][1] for group in groups]] += taken
                 spare[groups] -= taken
         return solution

@@ -59,11 +59,14 @@ class Hits:
     def only(self, removals: Ints) -> "Hits":
         return self.packed(self.itemsets[ranges(self.starts[removals], self.lengths[removals])], self.lengths[removals])
 
-    def among(self, wanted: NDArray[np.bool_]) -> Iterator[Items]:
-        """For each removal, those of its itemsets that are wanted."""
+    def among(self, wanted: NDArray[np.bool_]) -> "Hits":
+        """Only the itemsets that are wanted."""
         entries = np.flatnonzero(wanted[self.itemsets])
-        itemsets, starts = self.itemsets[entries].tolist(), np.searchsorted(entries, self.starts).tolist()
-        return (tuple(itemsets[start:stop]) for start, stop in pairwise([*starts, len(entries)]))
+        return self.packed(self.itemsets[entries], np.diff(np.searchsorted(entries, self.starts), append=len(entries)))
+
+    def lists(self) -> Iterator[Items]:
+        itemsets = self.itemsets.tolist()
+        return (tuple(itemsets[start:stop]) for start, stop in pairwise([*self.starts.tolist(), len(itemsets)]))
 
     def totals(self, values: Floats) -> Ints:
         """For each removal, the sum of its itemsets' values, in grains."""

@@ -23,6 +23,7 @@ class Search:
         self.problem, self.solution, self.counts = problem, solution.copy(), problem.counts_after(solution)
         self.blur, self.fee = blur, fee  # the fee is the strain of one edit
         self.chance = np.random.RandomState(chance.getrandbits(32))  # the one stream that NumPy never changes
+        self._seeds = chance
         self.work, self._shunned = 0, np.zeros(len(solution), bool)
         self._choices = np.bincount(problem.group)
         self._bias, self._thrift = np.ones(len(self.counts)), 1  # vary the prices from one try to the next
@@ -59,18 +60,23 @@ class Search:
                 return
         self.solution, self.counts = before
 
-    def core(self) -> Ints:
-        """The removals in use, and a sample of the others that leans to the cheap, few enough to price quickly."""
-        problem = self.problem
-        lengths = problem.hits.lengths
-        if lengths.sum() <= 2 * tuning.CORE_HITS:
-            return ints(np.arange(len(lengths)))
-        cost = self._prices() / np.maximum(1, problem.secret_hits.lengths)
-        rank = np.argsort(np.argsort(cost, kind="stable"), kind="stable") + len(cost) / 8
-        order = np.argsort(rank * self.chance.rand(len(rank)), kind="stable")
-        chosen = (self.solution > 0) | (problem.edits == 0)
-        chosen[order[np.cumsum(lengths[order]) <= tuning.CORE_HITS]] = True
-        return ints(np.flatnonzero(chosen))
+    def core(self) -> tuple["Search", Ints]:
+        """A quicker search, among the removals in use and a sample of the others that leans to the cheap."""
+        problem, lengths = self.problem, self.problem.hits.lengths
+        chosen = (self.solution > 0) | (problem.edits == 0) | (lengths.sum() <= 2 * tuning.CORE_HITS)
+        if not chosen.all():
+            cost = self._prices() / np.maximum(1, problem.secret_hits.lengths)
+            rank = np.argsort(np.argsort(cost, kind="stable"), kind="stable") + len(cost) / 8
+            order = np.argsort(rank * self.chance.rand(len(rank)), kind="stable")
+            chosen[order[np.cumsum(lengths[order]) <= tuning.CORE_HITS]] = True
+        core = ints(np.flatnonzero(chosen))
+        return Search(problem.core(core, self.counts), self.solution[core], self._seeds, self.blur, self.fee), core
+
+    def take(self, core: Ints, solution: Ints) -> None:
+        """Go on from a solution of a core."""
+        self.solution = np.zeros_like(self.solution)
+        self.solution[core] = solution
+        self.counts = self.problem.counts_after(self.solution)
 
     def repair(self) -> bool:
         """Remove until every secret is hidden, most progress for the price first. False if that got stuck."""
@@ -213,22 +219,21 @@ def first_solution(problem: Problem, chance: random.Random) -> Ints:
 def improve(problem: Problem, solution: Ints, chance: random.Random, work: int, least_edits: int) -> Ints:
     """Shake the solution while the blur narrows, until the work is spent or no better score is possible."""
     (gap, fee), least = _scale(problem), Score(0, 0, 0, 0, least_edits)
-    best, score, spent = solution, problem.score(solution), 0
-    while spent < work and score > least:
-        left = 1 - spent / work
-        blur = 0.25 + max(1, gap / 4) * left * left
-        whole = Search(problem, solution, chance, blur, fee)
-        core = whole.core()
-        search = Search(problem.only(core), solution[core], chance, blur, fee)
-        while search.work < work // tuning.EPOCHS and score > least:
+    whole = Search(problem, solution, chance, 1, fee)
+    best, score = solution, whole.score()
+    for epoch in range(tuning.EPOCHS):
+        if score <= least:
+            break
+        left = 1 - epoch / tuning.EPOCHS
+        whole.blur = 0.25 + max(1, gap / 4) * left * left
+        search, core = whole.core()
+        found, reached = search.solution.copy(), search.score()
+        while search.work < work // tuning.EPOCHS and reached > least:
             search.shake(max(4, int(gap * left)))
-            if (found := search.score()) < score:
-                best, score = _spread_out(search.solution, core, len(solution)), found
-        solution, spent = _spread_out(search.solution, core, len(solution)), spent + whole.work + search.work
+            if search.score() < reached:
+                found, reached = search.solution.copy(), search.score()
+        for candidate in (found, search.solution):  # the core's score leaves conditions out, so score them all
+            whole.take(core, candidate)
+            if whole.score() < score:
+                best, score = whole.solution, whole.score()
     return best
-
-
-def _spread_out(solution: Ints, core: Ints, n_removals: int) -> Ints:
-    full = np.zeros(n_removals, np.int64)
-    full[core] = solution
-    return full

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 from uuid import uuid4
 
 from coherent_sql.engine.runner import Table
@@ -46,7 +46,7 @@ class File:
         with self.path.open("rb") as stream:
             return stream.read(4096)
 
-    def holding(self, stream: IO[Any], path: Path | None = None) -> "File":
+    def holding(self, stream: Any, path: Path | None = None) -> "File":
         """This file with other content: bytes, or text to be saved as UTF-8."""
         copy = replace(self, path=path or Path(self.folder) / uuid4().hex)
         textual = isinstance(stream.read(0), str)
@@ -62,7 +62,7 @@ class File:
                 self.holding(open(0 if piped else self.path, "rb", closefd=not piped), copy)  # noqa: SIM115
             return replace(self, path=copy).unpacked()
         try:
-            file = self.holding(gzip.open(self.path)) if self.head.startswith(GZIP) else self  # type: ignore[arg-type]  # noqa: SIM115
+            file = self.holding(gzip.open(self.path)) if self.head.startswith(GZIP) else self  # noqa: SIM115
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{self.name} is a damaged gzip file: {error}.") from error
         file = file._unzipped() if file.head.startswith(ZIP) else file

@@ -26,7 +26,7 @@ def infer(rows: Rows, options: ReadOptions) -> Plan:
         raise OptionError(f"--tid and --item-column both name {item[0]!r}.")
     taken = {*tid, *item, *named("--ignore", *options.ignore), *named("--by", options.by)}
     left = [name for name in rows.columns if name not in taken]  # these may hold the key
-    carried = named("--carry", *options.carry)
+    carried = named("--carry or --value", *options.carry)
     free = [name for name in left if name not in carried and not _is_index(rows, name)]  # and these the items
     if layout in ("wide", "attributes", "quantities"):
         if item:

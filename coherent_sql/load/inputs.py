@@ -3,8 +3,6 @@
 import glob
 import hashlib
 import os
-from collections.abc import Sequence
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +13,8 @@ STANDARD_INPUT = Path("-")
 
 def patterns(source: object) -> list[str]:
     """The paths or globs that a source consists of; none if it is not made of files."""
-    parts: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
-    paths = [os.fsdecode(part) for part in takewhile(lambda part: isinstance(part, str | os.PathLike), parts)]
-    return paths if len(paths) == len(parts) else []
+    parts: Any = source if isinstance(source, list | tuple) else [source]
+    return list(map(os.fsdecode, parts)) if all(isinstance(part, str | os.PathLike) for part in parts) else []
 
 
 def expand(pattern: str) -> list[Path]:
@@ -49,9 +46,3 @@ def files(source: object) -> list[Path]:
 def spool(folder: str, pipe: Path) -> Path:
     """Where the copy of a pipe is kept, since a pipe can be read only once."""
     return Path(folder) / f"pipe-{hashlib.sha256(bytes(pipe)).hexdigest()[:16]}"
-
-
-def inputs(source: object, options: Any) -> list[Path]:
-    from coherent_sql.api.inputs import inputs
-
-    return inputs(source, options)

@@ -91,19 +91,18 @@ def _basket_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, obje
 
 def _wide_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, object], layout: str | None) -> Table:
     runner = rows.runner
-    if plan.tid:  # the margin of a pivot table
-        margin = {"table": table, "key": plan.tid[0], "total": words.TOTAL.pattern}
-        if totals := runner.rows("load/size", table=runner.query("load/margin", **margin, wanted=True))[0][0]:
-            rows.skipped["totals and remarks"] += totals
-            table = runner.query("load/margin", **margin, wanted=False)
+    margin = partial(runner.query, "load/margin", table=table, key=plan.tid, total=words.TOTAL.pattern)
+    if plan.tid and (totals := runner.rows("load/size", table=margin(wanted=True))[0][0]):
+        rows.skipped["totals and remarks"] += totals
+        table = margin(wanted=False)
     values = runner.table("load/wide_values", table=table, **given, absent=sorted(words.ABSENT))
     kinds = {"table": table, "flags": sorted(words.FLAGS), "pairs": words.WORD_FLAGS}
-    places, odd, worded, numeric, counted = runner.rows("load/wide_kinds", values=values, **kinds)[0]
+    places, odd, worded, numeric, counted, mostly = runner.rows("load/wide_kinds", values=values, **kinds)[0]
     bare = {"attributes": False, "quantities": numeric}.get(layout or "", worded or counted)
-    if places and not bare and (plan.flags_only or layout == "quantities"):
+    if places and not bare and (plan.flags_only or layout == "quantities" or (mostly and layout != "attributes")):
         raise InputError(
             f"Column {plan.items[places[0] - 1]!r} holds {odd!r} among flags or quantities. Mend it or --ignore it.\n"
-            "Or give --layout quantities to read numbers above 0 as present, or --layout wide for column=value."
+            f"Or give --layout {'attributes' if layout or mostly else 'wide'} for column=value, or --layout quantities."
         )
     if numeric and layout in (None, "wide"):
         read, other = ("quantities: above 0 is present", "attributes") if bare else ("column=value", "quantities")

@@ -12,9 +12,7 @@ from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, InputError
 
 SAMPLE_ROWS = 500
-
-Sample = dict[str, list[str]]
-"""The first values of each column, as trimmed text; a missing value is empty."""
+Sample = dict[str, list[str]]  # the first values of each column, as trimmed text; a missing value is empty
 
 
 class Rows:

@@ -176,6 +176,13 @@ def test_columns_that_differ_in_case_keep_their_names(form, baskets, save):
     assert baskets(source, ignore="ab") == [["AB"], ["Ab"]]
 
 
+def test_a_pivot_with_another_column_stops(baskets, save):
+    source = save(FRAME.pivot_table(values="qty", fill_value=0, **PIVOT).assign(country="UK").to_csv())
+    with pytest.raises(InputError, match=r"'country' holds 'UK'.*--ignore"):
+        baskets(source, layout="wide")
+    assert baskets(source, layout="wide", ignore="country") == RIGHT
+
+
 def test_numbers_in_a_wide_table(baskets, save):
     ages = save("age,children\n30,0\n41,2\n30,1\n")
     assert baskets(ages, layout="wide")[0] == ["age=30", "children=0"]

@@ -1,3 +1,0 @@
-from coherent_sql.engine.arrow import transfer
-
-__all__ = ["transfer"]

@@ -22,7 +22,7 @@ SELECT n // 10 AS invoice_no, sku, 'Product ' || sku AS title, 'Aisle ' || sku %
     TIMESTAMP '2026-01-01' + to_minutes(n // 10) AS sold
 FROM (SELECT n, (pow(hash(n, 1) % 100000 / 100000, 3) * 20000)::INT AS sku FROM range(?) t(n));
 """
-BASKETS = "SELECT invoice_no, list(sku) AS items FROM sales GROUP BY ALL"
+BASKETS = "SELECT invoice_no, list(DISTINCT sku) AS items FROM sales GROUP BY ALL"
 FLAGS = (
     "SELECT "
     + ", ".join(f"bool_or(sku % 50 = {n})::INT AS p{n}" for n in range(50))

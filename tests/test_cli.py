@@ -73,8 +73,9 @@ def test_hide_then_verify(cli, bakery):
     assert not list(Path().iterdir())
     hidden = cli("hide", bakery, *SECRETS, "--fewest-rows", "--out", "release.csv", "--report", "audit.json")
     assert (hidden.code, "lower bound 7, proven minimal" in hidden.out) == (0, True)
-    assert (cli("verify", "release.csv", *SECRETS).code, cli("verify", bakery, *SECRETS).code) == (0, 1)
-    later = strict_json(cli("verify", "release.csv", *SECRETS, "--original", bakery, "--format", "json").out)
+    rules = [*SECRETS, "--goal", "rule"]
+    assert (cli("verify", "release.csv", *rules).code, cli("verify", bakery, *rules).code) == (0, 1)
+    later = strict_json(cli("verify", "release.csv", *rules, "--original", bakery, "--format", "json").out)
     report = strict_json(Path("audit.json").read_text())
     for key in ["secrets", "rules_lost", "rules_created", "rows_added", "drift", "hiding_failure", "scope"]:
         assert later[key] == report[key]

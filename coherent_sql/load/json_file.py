@@ -7,17 +7,18 @@ from coherent_sql.load import words
 from coherent_sql.load.files import File
 from coherent_sql.load.names import column_names, listed
 from coherent_sql.load.options import ReadOptions
-from coherent_sql.load.rows import Rows
+from coherent_sql.load.rows import FleetingRows, Rows
 
 Field = tuple[str, str, bool, str | None]  # as load/json_columns.sql takes it
 MIN_OBJECT_BYTES = 1 << 24  # DuckDB's default
 
 
 def open_json(runner: DuckDBRunner, file: File, options: ReadOptions) -> Rows:
-    # One value may be the whole file, and DuckDB sets memory aside for the largest that it allows.
-    size = max(0 if file.suffix in (".jsonl", ".ndjson") else file.path.stat().st_size + 1, MIN_OBJECT_BYTES)
-    values = file.read_by(runner.table, "load/json_values", size=size)
-    if values.size == 1:
+    # A list of records is read one by one. Else one value may be the whole file, and DuckDB sets memory aside for it.
+    streamed = b"".join(file.head.split()).startswith((b"[{", b"[["))
+    size = 0 if streamed or file.suffix in (".jsonl", ".ndjson") else file.path.stat().st_size + 1
+    values = file.read_by(runner.table, "load/json_values", streamed=streamed, size=max(size, MIN_OBJECT_BYTES))
+    if values.size == 1 and not streamed:
         values = _records(runner, file, values)
     if values.empty:
         raise InputError(f"{file.name} has no records.")
@@ -33,7 +34,7 @@ def open_json(runner: DuckDBRunner, file: File, options: ReadOptions) -> Rows:
         maps |= {name: "MAP"} if is_object or (inner and not item) else {}  # so that it is refused as an id or an item
     if not columns:
         raise InputError(f"{file.name} has no records.")
-    rows = Rows(runner, "JSON", runner.table("load/json_columns", values=values, columns=columns))
+    rows = FleetingRows(runner, "JSON", runner.query("load/json_columns", values=values, columns=columns))
     rows.wide, rows.columns = bool(options.item_names), rows.columns | maps
     return rows
 

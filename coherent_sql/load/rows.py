@@ -44,7 +44,7 @@ class Rows:
 
 class FleetingRows(Rows):
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
-        """A copy, so that the file or frame can be let go."""
+        """A copy, so that the source is scanned once and can be let go."""
         return self.runner.table("load/columns", table=self.table, names=names)
 
 

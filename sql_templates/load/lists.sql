@@ -10,12 +10,16 @@ SELECT {{ tid(key) }} AS tid{{ rest(by, carried) }},
     {{ column }}
 {% elif brackets %}
     {% set inside = "regexp_replace(trim(%s), %s, '\\1\\2')" % (column, ("^" ~ brackets ~ "$") | literal) %}
-    {% set element = "\\s*(?:np\\.\\w+\\((%s|[^)]*)\\)|u?(%s)|([^\\x{%x}]+))" % (quoted, quoted, (separator.strip() or separator).encode("utf-32-be").hex()[:8] | int(base=16)) %}
-    list_transform(
-        list_transform(regexp_extract_all({{ inside }}, {{ element | literal }}), lambda e: regexp_replace(e, {{ element | literal }}, '\1\2\3')),
+    {# NumPy wraps each element, as in np.str_('tea'). An element is quoted, or runs to the separator. #}
+    {% set inside = "regexp_replace(%s, %s, '\\1', 'g')" % (inside, ("np\\.\\w+\\((%s|[^)]*)\\)" % quoted) | literal) %}
+    {% set element = "\\s*(%s|[^%s]+)" % (quoted, (separator.strip() or separator) | replace("\\", "\\\\")) %}
+    -- A list without quotes or inner brackets needs no patterns.
+    CASE WHEN regexp_full_match({{ column }}, '[\[{(][^''"(]*[\]})]') THEN string_split({{ column }}[2:-2], {{ (separator.strip() or separator) | literal }})
+    ELSE list_transform(
+        regexp_extract_all({{ inside }}, {{ element | literal }}, 1),
         lambda e: CASE WHEN regexp_full_match(e, {{ quoted | literal }})
             THEN regexp_replace(e[2:-2], {{ "\\\\(['\"\\\\])" | literal }}, '\1', 'g') ELSE e END
-    )
+    ) END
 {% elif separator %}
     string_split(CAST({{ column }} AS VARCHAR), {{ separator | literal }})
 {% else %}

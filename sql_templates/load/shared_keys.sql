@@ -1,3 +1,4 @@
+-- Count the basket ids that several files use.
 -- In: table(cs_file), key. Out: n, the keys that occur in more than one file.
 SELECT count(*) AS n
 FROM (

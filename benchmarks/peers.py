@@ -5,7 +5,7 @@ Every function returns (both, |X|, |Y|) as arrays, one entry per rule. Peers are
 
 import math
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import chain, combinations, pairwise
 
 import numpy as np
@@ -217,10 +217,11 @@ def _counts(rules, n):
     return [np.rint(rules[name].to_numpy() * n) for name in ("support", "antecedent support", "consequent support")]
 
 
-def documented_rusket(path, min_count, confidence):
+def documented_rusket(path, min_count, confidence, drop_rare=False):
+    """Its examples keep every item. `drop_rare` uses an option that its reference describes."""
     import rusket
 
-    table = rusket.from_transactions(pd.read_parquet(path), "tid", "item", min_item_count=min_count)
+    table = rusket.from_transactions(pd.read_parquet(path), "tid", "item", min_item_count=min_count if drop_rare else 1)
     n = len(table)
     itemsets = rusket.fpgrowth(table, min_support=(min_count - 0.5) / n, use_colnames=True)
     least = float(Fraction(confidence)) - 1e-12
@@ -239,4 +240,8 @@ def documented_mlxtend(path, min_count, confidence):
     return _counts(association_rules(itemsets, n, metric="confidence", min_threshold=least), n)
 
 
-DOCUMENTED = {"rusket": documented_rusket, "mlxtend": documented_mlxtend}
+DOCUMENTED = {
+    "rusket": documented_rusket,
+    "mlxtend": documented_mlxtend,
+    "rusket with `min_item_count`": partial(documented_rusket, drop_rare=True),
+}

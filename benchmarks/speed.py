@@ -19,6 +19,7 @@ from coherent_sql import open_baskets
 
 OURS = "coherent-sql"
 RUSKET = ["rusket eclat", "rusket fpgrowth"]
+DOCUMENTED = ["rusket", "mlxtend", "rusket with `min_item_count`"]
 CLOSED_SUPPORTS = {"mushroom": "0.05", "chess": "0.5", "connect": "0.5", "dense": "0.1"}
 SHOPS = ["retail", "completejourney_transactions", "long-tailed"]
 LARGE = 500_000  # rows
@@ -91,13 +92,14 @@ class Bench:
             if data.rows >= LARGE:
                 entries = {OURS: partial(jobs.ours, data, "classic_rules", **thresholds(data))}
                 entries |= {f"{name} core": partial(jobs.peer, data, name, "classic") for name in RUSKET}
-                entries |= {name: partial(jobs.documented, data, name) for name in ("rusket", "mlxtend")}
-                us, *core, rusket, mlxtend = contest(entries, self.repeats, self.timeout)
+                entries |= {name: partial(jobs.documented, data, name) for name in DOCUMENTED}
+                us, *core, rusket, mlxtend, tuned = contest(entries, self.repeats, self.timeout)
                 by_core.append(self.row("`classic rules`", data, us, fastest(core) or core[0], "", lead=True))
                 leads = [self.row("`classic rules`", data, us, one, "2x", lead=True) for one in (rusket, mlxtend)]
                 by_manual.append(min(filter(None, leads), default=None))
+                self.row("`classic rules`", data, us, tuned, "", lead=True)
         self.mean("`classic rules`", by_core, "1x", "rusket's core")
-        self.mean("`classic rules`", by_manual, "5x", "the faster documented calls, where one finished")
+        self.mean("`classic rules`", by_manual, "5x", "the faster of the manuals' examples, where one finished")
 
     def prepared(self):
         for data in self.shops:
@@ -164,7 +166,7 @@ def main():
     parser.add_argument("--full", action="store_true", help="each search beside every peer")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="these inputs only")
     parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--timeout", type=int, default=8, help="seconds for one run of a race with peers")
+    parser.add_argument("--timeout", type=int, default=6, help="seconds for one run of a race with peers")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         every = inputs.from_folder(arguments.data, folder) if arguments.data else inputs.generated(folder)

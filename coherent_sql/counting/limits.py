@@ -72,7 +72,7 @@ def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: boo
     if not data.runner.live:
         return
     most = data.stats.n_pairs if roots.are_items else (roots.table.size or 0) * data.stats.n_lines // 2
-    if most > allowance(data):
+    if most > allowance(data) * data.tuning.thrift:  # thrift is for deep levels
         inputs = pairing.inputs | {"occurrences": occurrences, "rows": data.rows, "each_counted": each_counted}
         ((pairs,),) = data.runner.rows("counting/limits/cooccurrences", **inputs)
         check_size(data, int(pairs), "candidates from items that share a basket")

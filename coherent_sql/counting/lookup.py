@@ -56,10 +56,6 @@ def unknown_items(names: Sequence[str], known: Sequence[str], place: str) -> Unk
     return UnknownItemError(f"{len(hints)} items are not in {place}: {listed}.")
 
 
-def unknown_item(name: str, known: Sequence[str], place: str) -> UnknownItemError:
-    return unknown_items([name], known, place)
-
-
 def require_items(data: Encoded, names: Iterable[str]) -> None:
     """Stop at names that the data lacks, now or when a script runs. An empty answer would mislead."""
     wanted = list(names)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from coherent_sql.counting.encode import Numbered
+from coherent_sql.counting.encode import Encoded, Numbered
 from coherent_sql.counting.lookup import wanted_table
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
@@ -19,6 +19,25 @@ class Frequent:
 
     def __call__(self, data: Numbered) -> Table:
         return data.runner.table("counting/narrow/frequent", names=data.names, baskets=data.baskets, floor=self.floor)
+
+
+@dataclass(frozen=True)
+class Commonest:
+    """The items with the most rows, for a search that does not know its floor yet."""
+
+    how_many: int
+
+    def __call__(self, data: Numbered) -> Table:
+        first = (data.names.size or 0) - self.how_many
+        return data.runner.table("counting/narrow/commonest", names=data.names, first=first)
+
+
+def down_to(data: Encoded, floor: Floor) -> Encoded:
+    """These baskets with every item that meets the floor, if only the commonest were encoded at first."""
+    if not isinstance(data.narrowing, Commonest):
+        return data
+    ((left_out,),) = data.runner.rows("counting/narrow/left_out", names=data.names, items=data.items)
+    return data if left_out < floor.count else data.covering(Frequent(floor))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from coherent_sql.counting.closed import Condense
 from coherent_sql.counting.encode import Narrowing
-from coherent_sql.counting.narrowing import Companions, Frequent
+from coherent_sql.counting.narrowing import Commonest, Companions, Frequent
 from coherent_sql.counting.roots import Floor
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.found import Criterion
@@ -20,6 +20,7 @@ Measure = Literal[
 
 DEFAULT_SIZE = 3
 DEFAULT_MIN_COUNT = 2  # drops only one-basket coincidences
+COMMONEST = 500  # items that the best classic rules are first sought among
 
 Rename = Callable[[Names], Names]
 
@@ -86,6 +87,8 @@ class RuleSearch:
         if kind != "negative" and self.required:
             small = kind == "coherent" and not self.near and (self.size_limit or 0) <= 3
             return Companions(self.required, floor, small_coherent_rules=small)
+        if self.criterion.unbounded and not self.value:  # totals go back to the bitmaps of whatever is found
+            return Commonest(COMMONEST)
         return _frequent(floor)
 
     def renamed(self, ids: Rename) -> "RuleSearch":

@@ -8,6 +8,7 @@ from itertools import chain
 from coherent_sql.counting import limits
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.lookup import named_itemsets, require_items
+from coherent_sql.counting.narrowing import down_to
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
@@ -53,7 +54,8 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
 
     def run(within: Try) -> Table:
         raised = replace(criterion, floor=within.floor, confidence=max(criterion.confidence, within.confidence))
-        return _all_rules(data, replace(search, criterion=raised, max_size=within.max_size), labels).query
+        limited = replace(search, criterion=raised, max_size=within.max_size)
+        return _all_rules(down_to(data, within.floor), limited, labels).query
 
     with _advising(criterion.floor, search.size_limit, least_size=2):
         if search.top and _can_prune(data, search):

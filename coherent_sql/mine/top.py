@@ -19,7 +19,7 @@ SHARES = ("support", "leverage")
 
 FIRST_ITEMS = 128  # the first try takes about this many of the commonest items
 FIRST_CLASSIC_ITEMS = 48  # or this many, where any two of them make a result
-FALL = 4  # each further try divides the minimum count by this, or by twice this after one that found nothing
+FALL = 4  # each further try divides the minimum count by this, or by twice this after one that fell far short
 LOWEST_JUMP = 3  # rarer than this are the countless itemsets of two long baskets; try without them first
 DENSE_ITEMS = 8  # with more items than this in most baskets, even the first try could find millions of itemsets
 SHORT_SIZES = (2, 3)  # so there, the best short results set a score to beat before long ones are sought
@@ -43,7 +43,7 @@ class Top:
         """`pairs_first` suits a search in which common items always make results, of any length."""
         runner, rank = self._data.runner, FIRST_CLASSIC_ITEMS if pairs_first else FIRST_ITEMS
         ((count, n_dense, self._n_baskets, self._n_groups),) = runner.rows(
-            "mine/top/start", items=self._data.items, rank=rank
+            "mine/top/start", items=self._data.items, baskets=self._data.baskets, rank=rank
         )
         count += 1  # above any items that tie at that rank
         sizes = [size for size in SHORT_SIZES if pairs_first and size < (max_size or math.inf)]
@@ -77,7 +77,7 @@ class Top:
                     continue
                 if count <= self._least_count():
                     return keep(result)
-            too_high, count = count, count // (2 * FALL if result.empty else FALL)
+            too_high, count = count, count // (2 * FALL if FALL * (result.size or 0) < self._top else FALL)
 
     def _try(self, count: int, size: int | None) -> Table:
         """Search from `count` baskets up, and raise the score to beat if enough is found."""

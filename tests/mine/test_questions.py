@@ -11,7 +11,7 @@ from helpers import directed, lines_of, symmetric
 
 from coherent_sql import OptionError, UnknownItemError, open_baskets, sql_script
 from coherent_sql.counting import closed, narrowing
-from coherent_sql.mine import top
+from coherent_sql.mine import request, top
 
 
 def case(seed, **shape):
@@ -50,6 +50,7 @@ def condensed(baskets, min_count, kind):
 def many_tries(seed, monkeypatch):
     monkeypatch.setattr(top, "FIRST_ITEMS", 1 + seed % 3)
     monkeypatch.setattr(top, "FIRST_CLASSIC_ITEMS", 1 + seed % 4)
+    monkeypatch.setattr(request, "COMMONEST", 1 + seed % 7)
     monkeypatch.setattr(top, "FALL", 2)
     monkeypatch.setattr(top, "DENSE_ITEMS", seed % 4)
 

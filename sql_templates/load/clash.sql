@@ -1,3 +1,3 @@
 -- An item to which a lookup gives two values.
 -- In: found(item, label, rival). Out: item, label, rival.
-SELECT CAST(item AS VARCHAR), label, rival FROM {{ found }} WHERE rival IS NOT NULL ORDER BY item LIMIT 1
+SELECT {{ sql.cast("item", "text") }} AS name, label, rival FROM {{ found }} WHERE rival IS NOT NULL ORDER BY item LIMIT 1

@@ -8,7 +8,8 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.load.options import Loaded
-from coherent_sql.mine.search import Mined, RuleSearch, mine_rules
+from coherent_sql.mine.request import RuleSearch
+from coherent_sql.mine.search import Mined, mine_rules
 
 VALUES = ("value", "item_value")
 NOT_NEGATIVE = "--value adds up the baskets that hold both sides, so it does not fit rules X <=> not Y."

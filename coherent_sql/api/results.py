@@ -16,7 +16,8 @@ from coherent_sql.errors import LimitError, OptionError
 from coherent_sql.mine.found import Criterion, whole_number
 from coherent_sql.mine.levelwise import LevelCounts
 from coherent_sql.mine.nothing import best_item_count, best_rule
-from coherent_sql.mine.search import ItemsetSearch, RuleSearch, mine_itemsets, mine_rules
+from coherent_sql.mine.request import ItemsetSearch, RuleSearch
+from coherent_sql.mine.search import mine_itemsets, mine_rules
 from coherent_sql.mine.summary import counted, itemsets_scope, rules_scope
 from coherent_sql.report.export import Export
 from coherent_sql.report.files import PathLike, check_output, staged

@@ -23,7 +23,8 @@ from coherent_sql.load.long import read_in_place
 from coherent_sql.load.names import name_parts, qualified
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded
 from coherent_sql.mine.explain import all_splits, check_explainable
-from coherent_sql.mine.search import ItemsetSearch, RuleSearch, mine_itemsets
+from coherent_sql.mine.request import ItemsetSearch, RuleSearch
+from coherent_sql.mine.search import mine_itemsets
 from coherent_sql.mine.summary import itemsets_scope, rules_scope
 from coherent_sql.policy import Policy, PolicyOptions
 from coherent_sql.report.files import PathLike

@@ -13,7 +13,7 @@ from coherent_sql.engine.runner import Table
 from coherent_sql.errors import LimitError
 from coherent_sql.mine.coherent import complete_lists
 from coherent_sql.mine.found import Found, from_lists, rules_in
-from coherent_sql.mine.search import DEFAULT_MIN_COUNT, DEFAULT_SIZE
+from coherent_sql.mine.request import DEFAULT_MIN_COUNT, DEFAULT_SIZE
 from coherent_sql.policy import Policy
 from coherent_sql.syntax import Names
 

@@ -71,10 +71,7 @@ class _Search:
 
     def _is_dense(self, first: Table) -> bool:
         """Whether children mostly keep their parent's baskets. A node's bitmap is then its *diffset*: those it lost."""
-        runner = self.data.runner
-        return (
-            runner.live and runner.rows("counting/closed/share_kept", nodes=first, roots=self.roots.table)[0][0] > 0.5
-        )
+        return self.data.peek("counting/closed/share_kept", 0, nodes=first, roots=self.roots.table) > 1 / 2
 
     def _absorbed(self, nodes: Table, words: Table, children: Table | None, *, diffsets: bool) -> Table:
         # Under a size limit, a node that another covers may lead to the only superset that the search reaches.

@@ -101,6 +101,10 @@ class Encoded(Numbered):
             return self.rows
         return self.runner.query("counting/occurrences", covers=self.covers)
 
+    def peek(self, step: str, in_a_script: float, /, **params: object) -> float:
+        """The one number that a step gives. A script cannot look, and goes on with `in_a_script`."""
+        return float(self.runner.rows(step, **params)[0][0]) if self.runner.live else in_a_script
+
     def covering(self, narrowing: Narrowing | None) -> "Encoded":
         """These baskets with at least the items that `narrowing` picks; with None, every item."""
         return self if self.narrowing in (None, narrowing) else _with_bitmaps(self, narrowing)

@@ -47,12 +47,13 @@ def first_level(pairing: Pairing) -> tuple[Table, Accuracy]:
 def _kept_or_counted(pairing: Pairing) -> Pairs:
     """Prepared baskets keep the pairs of all their items, which then serve any search with a floor no lower."""
     kept, floor = pairing.data.kept_pairs, pairing.roots.floor
+    counter = (_Counter if pairing.data.runner.live else _ScriptCounter)(pairing)
     if not (kept and pairing.roots.every_item and pairing.universe == pairing.data.items and not pairing.within):
-        return _Counter(pairing).pairs()
+        return counter.pairs()
     for (partners, earlier), pairs in kept.tables.items():
         if partners in ("any", pairing.partners) and _no_higher(earlier, floor):
             return pairs
-    table, accuracy = _Counter(pairing).pairs()
+    table, accuracy = counter.pairs()
     if accuracy != "loose":
         copy = kept.runner.table("counting/pairs/kept", pairs=table, roots=pairing.roots.table)
         kept.tables[pairing.partners, floor] = copy, accuracy
@@ -70,15 +71,9 @@ class _Counter:
 
     def pairs(self) -> Pairs:
         ways = {"bitmaps": self._by_bitmaps, "join": self._by_join, "lists": self._by_lists, "sketch": self._by_sketch}
-        return ways[self._cheapest_way() if self._runner.live else self._safe_way()]()
+        return ways[self._way()]()
 
-    def _safe_way(self) -> Way:
-        """For a script, which cannot look at the data."""
-        if self._data.tuning.strategy == "bitmaps":
-            return "bitmaps"
-        return "sketch" if self._roots.floor.majority else "lists"
-
-    def _cheapest_way(self) -> Way:
+    def _way(self) -> Way:
         data, strategy = self._data, self._data.tuning.strategy
         if strategy != "joins" and self._is_small():
             return "bitmaps"
@@ -117,17 +112,24 @@ class _Counter:
         lists = runner.sliced("counting/pairs/basket_lists", lines.size, lines=lines, **inputs)
         # Stored, so that the planner knows its size and builds its hash table on the lists instead.
         held = runner.sliced("counting/pairs/root_baskets", occurrences.size, occurrences=occurrences, **inputs)
-        pairs = int(self._density.cooccurrences) // COOCCURRENCES_PER_PAIR if runner.live else None
-        return runner.sliced("counting/pairs/by_lists", pairs, root_baskets=held, lists=lists, **inputs), "exact"
+        pairs = runner.sliced(
+            "counting/pairs/by_lists", self._expected_pairs(), root_baskets=held, lists=lists, **inputs
+        )
+        return pairs, "exact"
+
+    def _expected_pairs(self) -> int | None:
+        return int(self._density.cooccurrences) // COOCCURRENCES_PER_PAIR
 
     def _by_sketch(self) -> Pairs:
-        data, live = self._data, self._runner.live
-        if live and data.stats.n_item_rows <= MOST_ROWS_PER_LINE * data.stats.n_lines:
-            lines = replace(data.rows, size=data.stats.n_item_rows)
-        else:
-            lines = self._runner.store(data.lines)
-        width = Table(f"(SELECT {self._density.words} AS words)") if live else self._density_query
+        lines, width = self._lines_and_width()
         return sketch.pairs(self._pairing, lines, self._occurrences(lines, each_counted=False), width), "close"
+
+    def _lines_and_width(self) -> tuple[Table, Table]:
+        """What a sketch reads, and (words): how wide its signatures are."""
+        data, width = self._data, Table(f"(SELECT {self._density.words} AS words)")
+        if data.stats.n_item_rows <= MOST_ROWS_PER_LINE * data.stats.n_lines:
+            return replace(data.rows, size=data.stats.n_item_rows), width
+        return self._runner.store(data.lines), width
 
     def _occurrences(self, lines: Table, *, each_counted: bool) -> Table:
         """(t, i), where i is a root, once the co-occurrences in these baskets have passed the limit."""
@@ -144,3 +146,18 @@ class _Counter:
     @cached_property
     def _density(self) -> Density:
         return Density(*(value or 0 for value in self._runner.fetch(self._density_query)[0]))
+
+
+class _ScriptCounter(_Counter):
+    """A script cannot look at the data, so it takes a way that is never very bad."""
+
+    def _way(self) -> Way:
+        if self._data.tuning.strategy == "bitmaps":
+            return "bitmaps"
+        return "sketch" if self._roots.floor.majority else "lists"
+
+    def _expected_pairs(self) -> None:
+        return None
+
+    def _lines_and_width(self) -> tuple[Table, Table]:
+        return self._runner.store(self._data.lines), self._density_query

@@ -7,6 +7,7 @@ anti-monotone, so each level comes from the one before: two nodes with one paren
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from math import inf
 
 from coherent_sql.counting import limits
 from coherent_sql.counting.encode import Accuracy, Encoded
@@ -126,10 +127,7 @@ class Growth:
         if self.partners == "later":
             return nodes
         data, runner, floor = self.data, self.data.runner, self.roots.floor
-        if floor.majority or (
-            runner.live
-            and runner.rows("counting/sibling_blocks", nodes=nodes)[0][0] < BLOCKS_PER_LINE * data.stats.n_lines
-        ):
+        if floor.majority or data.peek("counting/sibling_blocks", inf, nodes=nodes, items=data.items) < BLOCKS_PER_LINE:
             return None
         items = runner.table("counting/added_items", items=data.items, nodes=nodes)
         within = runner.query("counting/occurrences", covers=self.roots.covers)

@@ -51,9 +51,7 @@ def count_itemsets(data: Encoded, itemsets: Table, size: int) -> Table:
 
 def largest(data: Encoded, itemsets: Table, max_size: int | None) -> int:
     """The size of the largest itemset; in a script, the most that it could be."""
-    if data.runner.live:
-        return int(data.runner.rows("counting/largest", itemsets=itemsets)[0][0])
-    return max_size or data.runner.backend.depth or 1
+    return int(data.peek("counting/largest", max_size or data.runner.backend.depth or 1, itemsets=itemsets))
 
 
 def of_size(data: Encoded, size: int, *tables: Table, counted: bool = False) -> Table:

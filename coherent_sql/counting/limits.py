@@ -57,9 +57,8 @@ def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> Non
 
 def check_self_join(data: Encoded, table: Table, key: str, what: str, *, weight: int = 1) -> None:
     """Refuse to pair up the rows of a table that agree on the columns `key`, if there are too many such pairs."""
-    if data.runner.live and (table.size is None or weight * comb(table.size, 2) > allowance(data)):
-        ((pairs,),) = data.runner.rows("counting/limits/self_join", table=table, key=key)
-        check_size(data, pairs, what, weight=weight)
+    if table.size is None or weight * comb(table.size, 2) > allowance(data):
+        check_size(data, int(data.peek("counting/limits/self_join", 0, table=table, key=key)), what, weight=weight)
 
 
 def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: bool) -> None:

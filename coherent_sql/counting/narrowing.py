@@ -63,14 +63,12 @@ class Companions:
         source = {"source": data.source, "names": data.names, "grouped": data.grouped}
         wanted = wanted_table(runner, self.itemsets)
         holders = runner.table("counting/narrow/holders", wanted=wanted, spelling=data.spelling, **source)
-        step, floor = "companions", self.floor
+        step, floor = "counting/narrow/companions", self.floor
         if self.small_coherent_rules:
             ((pairs,),) = runner.rows("counting/narrow/pairs_held", holders=holders, baskets=data.baskets)
             if pairs <= PAIRS_PER_ROW * (data.source.size or 0):
-                step, floor = "majority_companions", replace(floor, majority=True)
-        companions = runner.query(
-            f"counting/narrow/{step}", holders=holders, baskets=data.baskets, floor=floor, **source
-        )
+                step, floor = "counting/narrow/majority_companions", replace(floor, majority=True)
+        companions = runner.query(step, holders=holders, baskets=data.baskets, floor=floor, **source)
         return _picked(data, self.itemsets, companions)
 
 

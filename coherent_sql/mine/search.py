@@ -19,21 +19,9 @@ from coherent_sql.mine.levelwise import LevelCounts, levelwise
 from coherent_sql.mine.minimal import minimal
 from coherent_sql.mine.near import near_misses
 from coherent_sql.mine.negative import negative
-from coherent_sql.mine.request import DEFAULT_MIN_COUNT, DEFAULT_SIZE, ItemsetSearch, Measure, RuleSearch
+from coherent_sql.mine.request import DEFAULT_SIZE, ItemsetSearch, RuleSearch
 from coherent_sql.mine.target import targeted
 from coherent_sql.mine.top import COUNTS, SHARES, Top, Try
-
-__all__ = [
-    "DEFAULT_MIN_COUNT",
-    "DEFAULT_SIZE",
-    "SMALL_FACTORIALS",
-    "ItemsetSearch",
-    "Measure",
-    "Mined",
-    "RuleSearch",
-    "mine_itemsets",
-    "mine_rules",
-]
 
 THRIFT = 20  # with neither a floor nor a size limit, give up this many times sooner
 # ln(n!) - (n ln n - n) for small n, where Stirling's series is not exact enough.
@@ -58,10 +46,10 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
         return _all_rules(down_to(data, within.floor), limited, labels).query
 
     with _advising(criterion.floor, search.size_limit, least_size=2):
-        if search.top and _can_prune(data, search):
+        if search.top and _prunes(data, _is_bounded(search, data.grouped)):
             top = Top(data, search.top, search.order, criterion.floor, run)
             return Mined(top.best(search.size_limit, pairs_first=criterion.kind == "classic" and not search.target))
-        if not data.runner.live and criterion.unbounded and not search.max_size:
+        if criterion.unbounded and not search.max_size:
             raise OptionError("A script cannot look for its own threshold. Give --min-support or --max-size.")
         return _all_rules(data, search, labels)
 
@@ -77,7 +65,7 @@ def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = N
 
     with _advising(search.floor, search.max_size, least_size=1):
         # Which itemsets are maximal depends on the floor, so that cannot be raised for them.
-        if search.top and data.runner.live and search.condense != "maximal":
+        if search.top and _prunes(data, search.condense != "maximal"):
             top = Top(data, search.top, "count", search.floor, lambda t: run(t.floor, t.max_size))
             return top.best(search.max_size, pairs_first=not search.condense)
         return run(search.floor, search.max_size)
@@ -88,15 +76,20 @@ def _advising(floor: Floor, max_size: int | None, least_size: int) -> AbstractCo
     return limits.advising(*size, "raise --min-support" if floor.share else "raise --min-count")
 
 
-def _can_prune(data: Encoded, search: RuleSearch) -> bool:
+def _prunes(data: Encoded, bounded: bool) -> bool:
+    """A script cannot try again with a lower floor."""
+    return bounded and data.runner.live
+
+
+def _is_bounded(search: RuleSearch, grouped: bool) -> bool:
     """Whether a higher floor only drops rules that the order puts last."""
     kind = search.criterion.kind
-    if not data.runner.live or search.levelwise or search.near:
+    if search.levelwise or search.near:
         return False
     if kind == "negative":  # its floor is on other cells
         return search.order == "scd"
     # Only a classic floor can be a share, as groups of different sizes need.
-    return search.order in COUNTS or (search.order in SHARES and (kind == "classic" or not data.grouped))
+    return search.order in COUNTS or (search.order in SHARES and (kind == "classic" or not grouped))
 
 
 def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None) -> Mined:

@@ -49,7 +49,8 @@ def _pandas(runner: DuckDBRunner, frame: Any) -> Rows:
     parts = [name if isinstance(name, tuple) else (name,) for name in frame.columns]
     names = column_names([next(filter(None, map(str, name[::-1])), "") for name in parts])
     columns = {name: _by_type(column) for name, (_, column) in zip(names, frame.items(), strict=True)}
-    runner.backend.execute("load/frame", f"SET pandas_analyze_sample = {len(frame) + 1}")  # a sample would miss a type
+    if any(column.dtype == object and not isinstance(next(iter(column), ""), str) for column in columns.values()):
+        runner.backend.execute("load/frame", f"SET pandas_analyze_sample = {len(frame)}")  # a sample would miss a type
     runner.backend.connection.register("cs_frame", type(frame)(columns, copy=False))
     return FleetingRows(runner, "frame", Table("cs_frame"))
 
@@ -105,8 +106,10 @@ def _baskets(runner: DuckDBRunner, source: Iterable[Any], options: ReadOptions) 
 def _cell(value: Any) -> object:
     if value is None or isinstance(value, str):
         return value
-    if isinstance(value, list | dict):
-        return list(map(_cell, value)) if isinstance(value, list) else {str(key): _cell(value[key]) for key in value}
+    if isinstance(value, list):
+        return value if set(map(type, value)) <= {str} else list(map(_cell, value))
+    if isinstance(value, dict):
+        return {str(key): _cell(inner) for key, inner in value.items()}
     if isinstance(value, float):
         return None if value != value else f"{value:.0f}" if value.is_integer() else str(value)
     return str(value) if isinstance(value, int) else _cell(_plain(value))

@@ -56,7 +56,7 @@ class Growth:
             left = self._levels_left(level.added)
             if left == 0 or level.nodes.empty:
                 return
-            family, size = limits.check_growth(self.data, level.nodes, level.parents, self.roots.floor, left, family)
+            family, size = limits.check_growth(self._pairing, level.nodes, level.parents, left, family)
             if level.added == 1:
                 pairs = self._frequent_pairs(level.nodes)
             if self._caller_counts(level.added + 1):
@@ -67,9 +67,12 @@ class Growth:
                 return
             level = Level(candidates, level.added + 1, "loose", level.nodes, self._covers_to_extend(level, candidates))
 
+    @property
+    def _pairing(self) -> Pairing:
+        return Pairing(self.data, self.roots, self.partners, self.universe or self.data.items, self.within)
+
     def _first_level(self) -> Level:
-        pairing = Pairing(self.data, self.roots, self.partners, self.universe or self.data.items, self.within)
-        nodes, accuracy = first_level(pairing)
+        nodes, accuracy = first_level(self._pairing)
         return Level(nodes, 1, accuracy, self.roots.table, self.roots.covers)
 
     def _levels_left(self, added: int) -> int | None:

@@ -6,7 +6,7 @@ from math import comb
 from typing import NamedTuple
 
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.roots import Floor, Pairing
+from coherent_sql.counting.roots import Pairing
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import LimitError
 
@@ -51,7 +51,7 @@ def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> Non
     if data.runner.live and needed > (limit := allowance(data) // weight):
         shown = f"{needed:,}" if needed < 10**15 else "more than 10^15"
         baskets = data.runner.rows("counting/limits/longest", baskets=data.baskets, how_many=LONGEST_NAMED)
-        longest = ", ".join(f"{tid} ({length:,} items)" for tid, length in baskets)
+        longest = ", ".join(f"{tid} ({length:,} item{'s' * (length != 1)})" for tid, length in baskets)
         raise TooLargeError(f"The search needs {shown} {what}, over the limit of {limit:,}.", longest)
 
 
@@ -77,13 +77,12 @@ def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: boo
         check_size(data, int(pairs), "candidates from items that share a basket")
 
 
-def check_growth(
-    data: Encoded, nodes: Table, parents: Table, floor: Floor, levels_left: int | None, family: int
-) -> Outlook:
+def check_growth(pairing: Pairing, nodes: Table, parents: Table, levels_left: int | None, family: int) -> Outlook:
     """Look one level ahead exactly, and further where growth is certain.
 
     A *family* is the children of one parent, and `family` bounds their number.
     """
+    data, floor = pairing.data, pairing.roots.floor
     if not data.runner.live:
         return Outlook(family, None)
     depth = min(LOOK_AHEAD, LOOK_AHEAD if levels_left is None else levels_left + 1)
@@ -100,8 +99,9 @@ def check_growth(
         certain = sum(n * comb(rank - 1, size - 1) for rank, reach, n, _ in children if reach >= size)
         what = "candidates or more, because some baskets share very many items"
         check_size(data, certain, what, weight=words if size < depth else 1)
-    rules = sum(inseparable * (rank - 1) for rank, _, _, inseparable in children)
-    check_size(data, rules, "results, because some items always come together", weight=RULE_WEIGHT)
+    if not pairing.within:  # a search within some baskets keeps only the results that hold certain items
+        rules = sum(inseparable * (rank - 1) for rank, _, _, inseparable in children)
+        check_size(data, rules, "results, because some items always come together", weight=RULE_WEIGHT)
     return Outlook(max((rank for rank, *_ in children), default=0), candidates)
 
 

@@ -67,6 +67,13 @@ def test_all_the_rules_of_two_long_baskets_are_refused(with_twins, options):
         open_baskets(with_twins, memory_limit="200MB").mine(**options)
 
 
+def test_the_rules_of_one_item_are_not_refused_for_those_of_the_others():
+    source = open_baskets([[f"x{k}" for k in range(30)]] * 2 + [[]] * 3, max_candidates=10_000)
+    with pytest.raises(LimitError, match="always come together"):
+        source.mine()
+    assert len(source.mine(containing="x1")) == 29 + 3 * (29 * 28 // 2)
+
+
 def test_a_refusal_outside_a_search_offers_only_what_every_command_takes(with_twins):
     with open_baskets(with_twins)._open() as space, pytest.raises(LimitError) as refusal:
         complete_lists(space.encode()[0], 2, 3)

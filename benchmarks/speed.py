@@ -67,11 +67,11 @@ class Bench:
             }
             full, *narrow = contest(entries, self.repeats, OUR_TIMEOUT, same_answer=False)
             entries = {"`--target`": partial(ours, "mine", target=pair[1:])}
-            entries[RUSKET[0]] = partial(jobs.peer, data, RUSKET[0], "target", item=pair[1])
-            target, rusket = contest(entries, self.repeats, OUR_TIMEOUT)
+            entries |= {name: partial(jobs.peer, data, name, "target", item=pair[1]) for name in RUSKET}
+            target, *rusket = contest(entries, self.repeats, self.timeout)
             for us in [target, *narrow]:
                 self.row(us.name, data, us, full, "0.25 or less")
-            self.row(target.name, data, target, rusket, "2x" if data.rows > 5_000_000 else "1x", lead=True)
+            self.row(target.name, data, target, fastest(rusket), "2x" if data.rows > 5_000_000 else "1x", lead=True)
 
     def top(self):
         for data in self.shops:

@@ -17,6 +17,7 @@ Accuracy = Literal["exact", "close", "loose"]
 MAX_CANDIDATES = 50_000_000
 STRETCH = 100_000  # baskets of a sliced source that are ordered together
 FEWEST_NARROWED = 20_000  # rows; a smaller source is encoded sooner than its items are picked
+FEW_ITEMS = 0.1  # of all; with fewer, rows are picked by item before their baskets are looked up
 
 
 @dataclass(frozen=True)
@@ -145,8 +146,9 @@ def _with_bitmaps(data: Numbered, narrowing: Narrowing | None) -> Encoded:
     runner, baskets = data.runner, data.baskets
     names = narrowing(data) if narrowing and (data.source.size or 0) >= FEWEST_NARROWED else data.names
     narrowed = names.size != data.names.size
+    few = (names.size or 0) < FEW_ITEMS * (data.names.size or 0)
     tables = {"source": data.source, "names": names, "baskets": baskets}
-    rows = runner.table("counting/rows", **tables, grouped=data.grouped, narrowed=narrowed)
+    rows = runner.table("counting/rows", **tables, grouped=data.grouped, few=few)
     covers = runner.sliced("counting/covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
     items = runner.table("counting/items", names=names, baskets=baskets, covers=covers)
     numbered = {part.name: getattr(data, part.name) for part in fields(Numbered)}

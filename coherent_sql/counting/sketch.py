@@ -30,6 +30,7 @@ from coherent_sql.engine.runner import Table
 
 LEAST_SHARE = 0.06  # of its baskets that a root must need; with less, too many buckets fill by chance
 GROUP_ROWS = 4  # the sums of one word take the memory of this many plain rows
+LOOKUP_ROWS = 2  # and so does looking up one full bucket in one basket
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table) -> T
     full = runner.sliced("counting/sketch/full_buckets", groups, root_words=words, signatures=signatures, **inputs)
     # Many lines are taken in slices of the baskets, and many full buckets in slices of the roots.
     by_basket = runner.slices(lines.size) > 1
-    looked_up = GROUP_ROWS * (full.size or 0) * (occurrences.size or 0) // (roots.table.size or 1)
+    looked_up = LOOKUP_ROWS * (full.size or 0) * (occurrences.size or 0) // (roots.table.size or 1)
     rows = max(lines.size or 0, occurrences.size or 0) if by_basket else looked_up
     counts = runner.sliced("counting/sketch/item_counts", rows, full=full, by_basket=by_basket, **inputs)
     return runner.query("counting/sketch/pairs", full=full, counts=counts, sliced=by_basket)

@@ -1,7 +1,7 @@
 -- The source as integers.
--- In: source(tid, item[, grp]), names, baskets, grouped, narrowed (whether `names` lacks some items). Out: t, i.
+-- In: source(tid, item[, grp]), names, baskets, grouped, few (whether `names` has only a few of the items). Out: t, i.
 {% set spelt %}(SELECT i, grp, {{ sql.unnest("spellings") }} AS item FROM {{ names }}){% endset %}
-{% if narrowed %}
+{% if few %}
 SELECT b.t, s.i
 FROM (
     SELECT s.tid, n.i, n.grp

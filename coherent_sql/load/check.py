@@ -129,10 +129,11 @@ class _Sample:
             yield f"Each basket holds one item, such as {max(held, key=len)!r}. To split it, give {option} {mark!r}."
         if listing and baskets >= (MANY if marks else PLENTY) and set(held.values()) == {1}:
             yield "No two baskets share an item. Check --delimiter and --separator."
-        for form, n in Counter(words.form(item) for item in held if listing and held[item] == 1).most_common(1):
-            ids = [line for line in self.keyed if n >= 0.95 * baskets and words.form(line[1]) == form]
-            if n == len(ids) == len(dict(ids)) < len(held):
+        codes = [line for line in self.keyed if listing and (held[line[1]] == 1 or line[1].upper() == line[1].lower())]
+        for form, n in Counter(words.form(item) for _, item in codes if words.has_digit(item)).most_common(1):
+            ids = [line for line in self.keyed if 0.95 <= n / baskets <= 1 and words.form(line[1]) == form]
+            if n == len(ids) == len(dict(ids)) and len({item for _, item in ids}) < len(held):
                 pattern = "^" + re.escape(form).replace("9", r"[\da-f-]+" if len(ids[0][1]) > 31 else r"\d+") + "$"
-                yield f"Each basket has its own item, such as {ids[0][1]!r}. If it is an id, give --strip '{pattern}'."
+                yield f"Each basket has one item like {ids[0][1]!r}. If it is an id or size, give --strip '{pattern}'."
         if MANY <= (skipped := self.rows.skipped["totals and remarks"]) > self.size < FIRST_LINES:
             yield f"{skipped:,} lines look like totals or remarks, and only {self.size:,} like data."

@@ -36,7 +36,7 @@ def carried_types(names: tuple[str, ...], columns: Types | None) -> dict[str, st
     if columns is None:
         return dict.fromkeys(names, "")
     shed = rf"{TRIMMED}|ENUM\((?:'[^']*'|[^')])*\)"
-    real = [column_named(name, columns, "--carry or --value") for name in names]
+    real = [column_named(name, columns, "--carry, --within or --value") for name in names]
     return {name: re.sub(r"(?i) collate \w+", "", re.sub(shed, "VARCHAR", columns[name])) for name in real}
 
 

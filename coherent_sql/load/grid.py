@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from coherent_sql.errors import InputError
 from coherent_sql.load import words
-from coherent_sql.load.names import matching
+from coherent_sql.load.names import matching, plain
 from coherent_sql.load.options import ReadOptions
 
 Grid = list[list[str]]
@@ -77,7 +77,10 @@ def _header_row(file: str, grid: Grid, options: ReadOptions, named: bool, tabula
         return top
     if tabular:
         return top if _heads(first, rest) else None
-    heads = not any(map(words.NUMBER.fullmatch, first)) and not _recurs(first, rest) and _heads(first, rest)
+    foreign = not any(map(words.NUMBER.fullmatch, first)) and not _recurs(first, rest)
+    if foreign and first[1:] and rest[ENOUGH_ROWS:] and _unique_first(rest) and {*map(width, rest)} == {len(first) + 1}:
+        return top  # R leaves its row names out of the header, which the reader then reports
+    heads = foreign and _heads(first, rest)
     aligned = {len(row) for row in rest} == {len(first)}
     full = sum(width(row) == width(first) or not all(row[: width(row)]) for row in rest) * 2 > len(rest)
     table = width(first) > 1 and (aligned or full) and max(map(width, rest)) <= len(first) and not words.wander(rest)
@@ -87,8 +90,9 @@ def _header_row(file: str, grid: Grid, options: ReadOptions, named: bool, tabula
     below = [re.split(r"\s*[,;|]\s*", ",".join(row[len(blanks) :])) for row in grid[at + 1 :]]
     lone = not any(blanks) and not _recurs([name], below) and not re.search("[,;|]", name)
     over_lists = lone and aligned and len(first) == len(blanks) + 1 and max(map(len, below)) > 1
-    known = any(words.named(pattern, [name]) for pattern in (words.KEY, words.PLURAL, *words.ITEM_TIERS))
-    if lone and (known or (over_lists and name in ("x", "0", "V1"))):  # as R and pandas name it
+    known = any(words.named(pattern, [name]) for pattern in (words.KEY, *words.ITEM_TIERS))
+    known = known or words.PLURAL.fullmatch(plain(re.sub("(?<=s) .*", "", name))) is not None  # "Products bought"
+    if lone and (known or (over_lists and name in ("x", "0", "V1"))):  # as R and pandas name a column
         return at
     padded = aligned and len(first) > 1 and (heads or first == list(map(str, range(len(first)))))
     if options.layout is None and (padded or (over_lists and len(rest) >= ENOUGH_ROWS)):

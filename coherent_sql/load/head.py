@@ -91,9 +91,9 @@ def _delimiter(file: File, lines: list[str], options: ReadOptions) -> str:
     if tabbed:
         return "\t"
     if not counts:
-        spaced = any(" " in line for line in data)
-        if spaced and file.suffix == ".csv":
-            raise InputError(f"Spaces may part the items of {file.name}. Give --delimiter space, or --delimiter comma.")
+        spaced = sum(" " in line for line in data)
+        if spaced and (file.suffix == ".csv" or spaced < sum(bool(re.search(r"\w[#~^+*>]+\w", line)) for line in data)):
+            raise InputError(f"Spaces may part the items of {file.name}. Give --delimiter: space, comma or the like.")
         return " " if spaced else ","
     best, *others = sorted(counts, key=counts.__getitem__, reverse=True)
     rivals = [mark for mark in others if counts[mark] * 2 > counts[best]]

@@ -11,7 +11,7 @@ from coherent_sql.load.names import column_named, listed, plain
 from coherent_sql.load.options import Layout, Plan, ReadOptions
 from coherent_sql.load.rows import Rows
 
-MARKS, WORDY_MARKS = ("|", ";", ",", "\t"), ("\n", " + ", " & ", " / ")  # the second are common in names too
+MARKS, WORDY_MARKS = ("|", ";", ",", "\t"), ("\n", " + ", " & ", " / ", " - ", " and ")  # names hold these too
 # A table of this many columns, each of a few words that recur, can only be a table of attributes.
 MIN_ATTRIBUTES, MAX_LEVELS, MIN_ROWS_PER_LEVEL = 5, 20, 5
 
@@ -26,7 +26,7 @@ def infer(rows: Rows, options: ReadOptions) -> Plan:
         raise OptionError(f"--tid and --item-column both name {item[0]!r}.")
     taken = {*tid, *item, *named("--ignore", *options.ignore), *named("--by", options.by)}
     left = [name for name in rows.columns if name not in taken]  # these may hold the key
-    carried = named("--carry or --value", *options.carry)
+    carried = named("--carry, --within or --value", *options.carry)
     free = [name for name in left if name not in carried and not _is_index(rows, name)]  # and these the items
     if layout in ("wide", "attributes", "quantities"):
         if item:
@@ -97,6 +97,7 @@ def _text_list(rows: Rows, plan: Plan, *, sure: bool) -> Plan | None:
     cells = [cell for cell in rows.sample[plan.items[0]] if cell and rows.columns[plan.items[0]] == "VARCHAR"]
     bracketed = bool(cells) and all(re.fullmatch(words.BRACKETED, cell) for cell in cells)
     text = "\0".join(re.sub(words.QUOTED, "q", cell[1:-1]) if bracketed else cell for cell in cells)
+    bracketed = bracketed and "q:" not in text  # a dict is no list
     mark = plan.separator or max(
         MARKS + WORDY_MARKS * sure, key=lambda mark: sum(mark in cell for cell in text.split("\0"))
     )

@@ -83,7 +83,7 @@ def _basket_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, obje
     lists = runner.query("load/lists", table=table, **given, **form, quoted=words.QUOTED)
     # A word such as NA at the end of a sampled row may be padding. All rows decide.
     ends = {re.split(r"[\s,;|]", cell)[-1].strip("[]()'\"") for cell in rows.sample[plan.items[-1]]}
-    suspects = sorted(end for end in ends if end.lower() in (*words.MISSING, "0", "-1"))
+    suspects = sorted(end for end in ends if end.lower() in (*words.MISSING, "?", "0", "-1"))
     padding = [word for (word,) in runner.rows("load/padding", lists=lists, words=suspects)] if suspects else []
     rows.notes += [f"{word!r} only ever pads the end of a row, so it is no item." for word in padding]
     return runner.table("load/baskets", lists=lists, kind=kind or "other", padding=padding)

@@ -8,8 +8,8 @@ from coherent_sql.load.names import plain
 
 MISSING = ("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "-")
 FLAGS = frozenset(("1", "1.0", "true", "0", "0.0", "false", "", "?", *MISSING))
-WORD_FLAGS = (("t", "f"), ("y", "n"), ("yes", "no"), ("x",), ("\u2713",))  # flags only if every column is
-ABSENT = FLAGS - {"1", "1.0", "true"} | {"f", "n", "no"}
+WORD_FLAGS = (("t", "f"), ("y", "n"), ("yes", "no"), ("present", "absent"), ("x",), ("\u2713",))  # if all columns are
+ABSENT = FLAGS - {"1", "1.0", "true"} | {"f", "n", "no", "absent"}
 
 _ID = "(id|no|nr|num|number|key|code|ref)"
 _BASKET = "(transaction|trans|txn|trx|tx|invoice|order|basket|receipt|bill|ticket|cart|session|visit)"
@@ -23,7 +23,7 @@ ITEM_TIERS = (
 )
 PLURAL = re.compile(f"{_ITEM}(s|names|list|set)|goods|baskets?|transactions")
 SCOPE = re.compile(f"(store|shop|branch|outlet|till|register|terminal){_ID}?|date|day")
-TOTAL = re.compile("(grand ?|sub-? ?)?totals?|sum|all")
+TOTAL = re.compile("(grand ?|sub-? ?)?totals?|sum|all|count")
 INDEX = re.compile(r"column1|unnamed0|index|indexlevel0|row(id|no|number)?")
 SLOT = re.compile(rf"(?P<stem>{_ITEM}|sku|v|col|)(?P<number>\d*)")
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")

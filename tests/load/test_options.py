@@ -2,9 +2,10 @@
 
 import logging
 
+import numpy as np
 import pytest
 
-from coherent_sql import InputError, OptionError, open_baskets
+from coherent_sql import InputError, OptionError, open_baskets, syntax
 
 SALES = """\
 InvoiceNo,StockCode,Description,Quantity,Price,Day,Kind
@@ -104,3 +105,24 @@ def test_a_bad_lookup(lookup, cause, sales, save):
 def test_names_that_are_neither_column_nor_lookup(sales):
     with pytest.raises(OptionError, match="Did you mean 'Description'"):
         open_baskets(sales, names="Descripton").info()
+
+
+def test_names_from_a_dict():
+    assert labels([[7, 8], [7]], names={7: "Tea"}) == {"7": ("Tea", 2), "8": ("8", 1)}
+
+
+def test_an_unknown_keyword_is_named():
+    with pytest.raises(OptionError, match="'item_col' is unknown"):
+        open_baskets([["tea"]], item_col="item")
+
+
+def test_numbers_are_items(baskets):
+    assert (syntax.itemset(7), syntax.itemset(np.array([7, 8]))) == (("7",), ("7", "8"))
+    assert baskets([[7, 8]], exclude=np.int64(7)) == [["8"]]
+
+
+@pytest.mark.parametrize("arrow", ["=>", "<=>", "\u21d2", "\u21d4"])
+def test_a_printed_rule_reads_back(arrow):
+    sides = (("a \u21d2 b",), ("not now", "c"))
+    assert syntax.signed_rule(syntax.show_rule(*sides, arrow)) == (sides, False)
+    assert syntax.signed_rule(syntax.show_rule(*sides, f"{arrow} not")) == (sides, True)

@@ -5,6 +5,7 @@ import random
 from fractions import Fraction
 from itertools import product
 
+import duckdb
 import oracle
 import pytest
 
@@ -246,3 +247,16 @@ def test_a_simpler_confidence_decides_every_rule_alike():
         simple = Fraction(*vars(Confidence.of(confidence, n)).values())
         assert simple.denominator <= n
         assert all(math.ceil(simple * left) == math.ceil(confidence * left) for left in range(n + 1))
+
+
+@pytest.mark.parametrize("method", ["paper", "optimal"])
+def test_a_seed_repeats_whether_tids_are_numbers_or_text(method):
+    connection, rng = duckdb.connect(), random.Random(1)
+    lines = [(tid, item) for tid in range(1, 120) for item in rng.choice(["ab", "abc", "abd", "ac", "bd"])]
+    connection.execute(
+        "CREATE TABLE numbers AS SELECT unnest($1) AS tid, unnest($2) AS item", [*zip(*lines, strict=True)]
+    )
+    connection.execute("CREATE TABLE texts AS SELECT tid::VARCHAR AS tid, item FROM numbers")
+    terms = {"itemsets": ["a,b"], "min_count": 20, "method": method, "seed": 1}
+    numbers, texts = (open_baskets(connection, table=t).classic_hide(**terms).removed() for t in ("numbers", "texts"))
+    assert {(str(tid), item) for tid, item in numbers} == set(texts)

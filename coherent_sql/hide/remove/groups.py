@@ -27,7 +27,7 @@ class Groups:
     items: frozenset[int]  # baskets of a group agree on these
     contents: list[Items]
     sizes: list[int]
-    members: Table  # (t, items, tid, n_rows)
+    members: Table  # (t, items, n_rows, tid, tid_order)
 
     def lines(self, runs: Iterable[Run], salt: int | None = None) -> Table:
         """The runs as (t, i)."""

@@ -76,9 +76,9 @@ class Remover:
             raise conflicts.over_budget(request, self.least_size)
         best = self._attempt(current, secrets, widely=False)
         score = best.solved.score
-        worth_trying = (
-            request.items and (score.damage or score.edits > self.least_size) and len(secrets) <= tuning.FEW_SECRETS
-        )
+        # Removing a secret item's partners needs a border, which is a search of all the data.
+        improvable = score.damage or (score.edits > self.least_size and current.stats.n_lines < tuning.SMALL_LINES)
+        worth_trying = request.items and improvable and len(secrets) <= tuning.FEW_SECRETS
         if worth_trying or (not score.allowed and (request.items or request.keep_rules or self.columns.of)):
             other = self._attempt(current, secrets, widely=True)
             if (other.watched_all or not score.allowed) and other.solved.score <= score:

@@ -1,7 +1,7 @@
 """Time coherent-sql against its speed targets, from one Parquet file to the complete result.
 
 python benchmarks/speed.py                   on seeded generated data
-python benchmarks/speed.py --data FOLDER     on the public sets, or your own files; under four minutes
+python benchmarks/speed.py --data FOLDER     on the public sets, or your own files
 python benchmarks/speed.py --full            instead, each search beside every peer; much longer
 """
 
@@ -104,15 +104,11 @@ class Bench:
     def prepared(self):
         for data in self.shops:
             classic, mine = ("classic_rules", thresholds(data)), ("mine", {})
-            for first, (call, options) in [(mine, ("mine", {"min_count": 3})), (mine, classic)]:
-                entries = {
-                    "unprepared": partial(jobs.ours, data, call, **options),
-                    OURS: partial(jobs.ours_prepared, data, first, call, **options),
-                }
+            for first, (call, options) in [(mine, ("mine", {"min_count": 3})), (classic, classic), (mine, classic)]:
                 # Only its first run counts: a later one would find the pairs that this one kept.
-                (us,) = contest({OURS: entries.pop(OURS)}, 0, OUR_TIMEOUT)
-                (plain,) = contest(entries, self.repeats, OUR_TIMEOUT)
-                self.row(f"Prepared: `{call.replace('_', ' ')}` after `mine`", data, us, plain, "0.5 or less")
+                (us,) = contest({OURS: partial(jobs.ours_prepared, data, first, call, **options)}, 0, OUR_TIMEOUT)
+                (plain,) = contest({"unprepared": partial(jobs.ours, data, call, **options)}, self.repeats, OUR_TIMEOUT)
+                self.row(f"Prepared: `{call}` after `{first[0]}`".replace("_", " "), data, us, plain, "0.5 or less")
 
     def size4(self):
         for data in self.sets:

@@ -126,7 +126,7 @@ def pooled(data):
 
 
 def carried(data):
-    """A random forest is given the true labels, and real baskets that hold a secret item as the inserted ones do."""
+    """A random forest is given the true labels, and as many real baskets as inserted ones of each secret mix."""
     from sklearn.ensemble import RandomForestClassifier
     from sklearn.model_selection import cross_val_score
 
@@ -143,15 +143,18 @@ def carried(data):
             WITH basket AS (
                 SELECT tid, min({place}) AS place, min({who}) AS who, epoch(min({when}::TIMESTAMP)) AS time,
                     avg({quantity}::DOUBLE), max({quantity}::DOUBLE), avg({money}::DOUBLE), median({money}::DOUBLE),
-                    bool_or(list_contains({secrets.replace(" ", ",").split(",")}, item)) AS sensitive
+                    list_sort(list(DISTINCT item) FILTER (list_contains({secrets.replace(" ", ",").split(",")}, item))) AS mix
                 FROM 'carried.parquet' GROUP BY tid
             )
             SELECT tid::VARCHAR NOT IN (SELECT {options["tid"]}::VARCHAR FROM '{data / file}') AS inserted,
-                * EXCLUDE (tid, place, who), time % 86400, time // 86400 % 7, time % 3600, who IS NULL,
+                * EXCLUDE (tid, place, who), time % 86400, floor(time / 86400) % 7, time % 3600, who IS NULL,
                 count(*) OVER (PARTITION BY place), count(*) OVER (PARTITION BY who), count(*) OVER (PARTITION BY time),
-                count(*) OVER (PARTITION BY who, place), count(*) OVER (PARTITION BY who, time // 86400)
-            FROM basket QUALIFY sensitive ORDER BY hash(tid)
+                count(*) OVER (PARTITION BY who, place), count(*) OVER (PARTITION BY who, floor(time / 86400))
+            FROM basket ORDER BY hash(tid)
         """).df()
+        mix = baskets.pop("mix").map(str)
+        fewer = baskets.groupby([mix, baskets.inserted]).size().unstack(fill_value=0).min(axis=1)
+        baskets = baskets[baskets.groupby([mix, baskets.inserted]).cumcount() < mix.map(fewer)]
         forest = RandomForestClassifier(100, min_samples_leaf=3, random_state=0)
         auc = cross_val_score(forest, baskets.iloc[:, 1:].to_numpy(float), baskets.inserted, scoring="roc_auc").mean()
         print(

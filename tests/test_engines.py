@@ -8,6 +8,7 @@ from collections import Counter
 import oracle
 import pytest
 from helpers import AWKWARD, BIN, PAPER_ITEMSETS, csv_baskets, directed, lines_of, parquet_baskets, symmetric
+from sales import COLUMNS, sales
 
 from coherent_sql import InputError, OptionError, open_baskets, sql_script
 
@@ -111,6 +112,25 @@ def test_a_classic_plan_passes_duckdbs_verify(engine, clothing, tmp_path, method
         plan.write(tmp_path / "release.parquet", keep_tids=True)
     assert open_baskets(tmp_path / "release.parquet").classic_verify(**secret)
     assert plan.audit.edits == 1 or method == "paper"
+
+
+@pytest.mark.parametrize("method", ["swap", "optimal"])
+def test_months_with_columns_categories_and_a_ledger(engine, tmp_path, method):
+    connection = sales(n_baskets=150)
+    for table in ("transactions", "products"):
+        connection.execute(f"COPY {table} TO '{tmp_path}/{table}.parquet'")
+    secret = {"itemsets": ["category=BABY,beer"], "catalogue": tmp_path / "products.parquet", "method": method}
+    terms = {"carry": COLUMNS, "value": "money", "ledger": tmp_path / "ledger", "seed": 1}
+    terms |= {"within": "store"} if method == "swap" else {}
+    for name, last in [("first", 90), ("second", 150)]:
+        source = open_baskets(tmp_path / "transactions.parquet", where=f"tid <= {last}", engine=engine)
+        with source.hide(**secret, **terms) as plan:
+            plan.write(tmp_path / f"{name}.parquet")
+    first, second = (f"FROM '{tmp_path}/{name}.parquet'" for name in ("first", "second"))
+    assert connection.execute(f"{first} EXCEPT ALL {second}").fetchall() == []
+    assert (plan.audit.value.items == []) == (method == "swap")
+    assert open_baskets(tmp_path / "second.parquet").verify(**secret)
+    assert not open_baskets(tmp_path / "transactions.parquet", engine=engine).verify(**secret, by="store")
 
 
 @on_spark

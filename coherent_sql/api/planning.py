@@ -121,6 +121,12 @@ class Planning:
                 f"{replay.n_repeated:,}",
                 corrected,
             )
+        elif not self.policy.ledger and (others := replay.ledger.relatives(self.policy)):
+            log.warning(
+                "This set of secrets starts a new ledger, but some went out before under %s. A recipient of both "
+                "releases can compare them. If the recipient is the same, give that file as --ledger.",
+                others[0],
+            )
         return replay
 
     def _absent(self, replay: Replay | None) -> Names:

@@ -87,6 +87,8 @@ def absent_items(
     if unknown and (catalogue := space.loaded.catalogue):
         unknown = lacking(space, catalogue_values(space.runner, catalogue, [catalogue.key], space.spelling), unknown)
     if unknown:
+        if not space.loaded.catalogue and any("=" in name for name in unknown):
+            advice = " A category needs --catalogue."
         near = [name for (name,) in space.runner.rows("counting/all_names", names=names)]
         raise UnknownItemError(
             f"{unknown_items(unknown, list(dict.fromkeys(near + space.labels.known)), place)}{advice}"

@@ -41,8 +41,8 @@ def items_to_treat(job: Job, *, kept_may_change: bool) -> list[str]:
             _refuse_kept_pair(job, secret, ends)
             if not (free := [name for name in ends if name not in barred]):
                 raise CannotHideError(
-                    f"{secret} can be hidden only by changing {' or '.join(ends)}, and "
-                    f"{' and '.join(dict.fromkeys(barred[name] for name in ends))} forbids that. Leave one item free."
+                    f"{secret} can be hidden only by changing {' or '.join(ends)}, which is barred by "
+                    f"{' and '.join(dict.fromkeys(barred[name] for name in ends))}. Leave one item free."
                 )
             pairs.append(free)
     return chosen + _cheapest(job, pairs)
@@ -71,7 +71,7 @@ def _refuse_kept_pair(job: Job, secret: str, ends: list[str]) -> None:
     for names in kept_itemsets(job):
         if all(set(job.ids(name)) & set(job.ids(*names)) for name in ends):
             raise CannotHideError(
-                f"--keep {syntax.show_itemset(names)} would give away the secret {secret}. Leave it out of --keep."
+                f"Keeping {syntax.show_itemset(names)} together would give away the secret {secret}. Leave it out of --keep."
             )
 
 

@@ -21,6 +21,7 @@ class History:
 
     replay: Changes  # makes the baskets that went out before as they were then
     frozen: Table  # (t): those baskets
+    late: Table  # (t, i): the lines that corrections have added to them
     earlier: Table  # (t, i): the lines of the baskets that went out and are not here, numbered from 0
     n_earlier: int
     treated: tuple[str, ...]  # the items that were dealt afresh or withheld
@@ -56,7 +57,7 @@ class Job:
         self._items = self._term_items()
         self._refuse_double_names()
         self.before = findings(self.source, policy)
-        self.start = history.replay if history else no_changes(data)
+        self.start = self._replay(history) if history else no_changes(data)
         self._known: dict[tuple[str, str, int], Findings] = {}
 
     @property
@@ -122,6 +123,13 @@ class Job:
             with self.runner.scope():
                 self._known[plan] = findings(release or self.release(changes), self.policy, self.before.watched)
         return self._known[plan]
+
+    def _replay(self, history: History) -> Changes:
+        """A late line of a treated item would show its true company, and cannot be dealt. So it is left out."""
+        if history.late.empty or not (treated := self.ids(*history.treated)):
+            return history.replay
+        late = self.runner.table("hide/withheld", lines=history.late, items=treated, frozen=None)
+        return replace(history.replay, removed=self.runner.union([history.replay.removed, late]))
 
     def _as_lines(self, lines: Table) -> Table:
         return unsliced(self.runner.query("hide/views/lines", lines=lines, earlier=None))

@@ -61,8 +61,8 @@ def _check_kept(job: Job, changes: Changes) -> None:
     for split, before, after in cells:
         if after.n_both < KEPT_SHARE * before.n_both or before.scd > 0 >= after.scd:
             raise CannotHideError(
-                f"Hiding the secrets would break --keep {syntax.show_itemset(split.items)}, which holds an item "
-                f"that has to change. Leave it out of --keep.{_cause(job)}"
+                f"Hiding the secrets would break what --keep names for {syntax.show_itemset(split.items)}, since "
+                f"those items have to change. Leave it out of --keep.{_cause(job)}"
             )
 
 

@@ -73,9 +73,11 @@ class _ViewHider:
         named = job.runner.query("hide/views/named", baskets=shown.baskets, lines=shown.lines, names=shown.names)
         data = encode(job.runner, job.runner.store(named), Spelling(job.data.spelling.ignore_case), job.data.tuning)
         n_baskets = release.baskets.size or 0
-        frozen = job.history and job.runner.table(
-            "hide/views/frozen", baskets=data.baskets, frozen=job.history.frozen, n_baskets=n_baskets
-        )
+        frozen = None
+        if job.history:
+            frozen = job.runner.table(
+                "hide/views/frozen", baskets=data.baskets, frozen=job.history.frozen, n_baskets=n_baskets
+            )
         self.runs += 1
         more = plan_changes(data, self._present(policy, data), job.number("view", self.runs), frozen)
         shift = data.stats.n_baskets - n_baskets

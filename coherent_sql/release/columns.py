@@ -91,7 +91,10 @@ class Profiler:
         if signs.n_all_different >= NEARLY_ALL * signs.n_long and signs.n_values <= 2 * signs.longest:
             return "numbers the lines of each basket, so a line that was moved or added would stand out"
         if signs.beside_own > BESIDE_OWN + signs.beside_own_by_chance:
-            return "runs on from line to line within a basket, so it would lead a line back to its first basket"
+            return (
+                "varies inside baskets, but its values sort a basket's lines together, so it would lead a line back "
+                "to its first basket. If it is the basket's, fill its gaps"
+            )
         return self._id_fault(column, signs.n_values, signs.n_lines)
 
     def _basket_fault(self, column: Column, signs: BasketSigns) -> str | None:

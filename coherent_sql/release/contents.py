@@ -8,6 +8,8 @@ from coherent_sql.hide.job import Job
 from coherent_sql.release.carry import Carried
 from coherent_sql.release.columns import Column
 
+OFFERS = 24  # real rows among which an invented line chooses
+
 Stored = Callable[[list[Column]], Table | None]
 """Gives (t, i, fields...): the values with which the ledger's added lines went out."""
 
@@ -20,7 +22,6 @@ class Contents:
         self.outgoing = runner.table(
             "release/outgoing", removed=changes.removed, added=changes.added, arrivals=self.arrivals
         )
-        self._new_bands: Table | None = None
         self.donors = self._donors() if changes.n_new and (carried or stored) else None
         """(t, donor0, donor1, donor2) for each inserted basket."""
         self.incoming = self.arrivals
@@ -57,9 +58,9 @@ class Contents:
         self.incoming = runner.table("release/carry/known_lines", arrivals=self.arrivals, stored=stored, **common)
         invented = runner.table("release/carry/invented_lines", arrivals=self.arrivals, known=self.incoming)
         if not invented.empty:
-            like = self._like_baskets(invented)
+            draws = {"offers": OFFERS, "salt": self.job.number("borrowed")}
             borrowed = runner.table(
-                "release/carry/borrowed_lines", invented=invented, like=like, donors=self.donors, **common
+                "release/carry/borrowed_lines", invented=invented, donors=self.donors, **draws, **common
             )
             self.incoming = runner.union([self.incoming, borrowed])
         self.lines = runner.query("release/carry/lines", outgoing=self.outgoing, incoming=self.incoming, **common)
@@ -76,16 +77,12 @@ class Contents:
 
     def _donors(self) -> Table:
         job = self.job
-        common = {"first": job.data.stats.n_baskets, "salt": job.number("donors")}
-        secret = job.ids(*job.policy.secret_items)
-        anchors = self.runner.table("release/anchors", added=self.changes.added, secret=secret, **common)
-        found = self._like_baskets(anchors)
-        return self.runner.table("release/donors", found=found, n_new=self.changes.n_new, **common)
-
-    def _like_baskets(self, wanted: Table) -> Table:
-        job = self.job
-        self._new_bands = self._new_bands or job.release(self.changes).baskets
-        bands = {"bands": job.source.baskets, "new_bands": self._new_bands}
         return self.runner.table(
-            "release/like_baskets", wanted=wanted, lines=job.lines, salt=job.number("like"), **bands
+            "release/donors",
+            added=self.changes.added,
+            lines=job.lines,
+            secret=job.ids(*job.policy.secret_items),
+            first=job.data.stats.n_baskets,
+            n_new=self.changes.n_new,
+            salt=job.number("donors"),
         )

@@ -14,6 +14,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from coherent_sql.audit.links import secret_pairs
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import EngineError, InputError, OutputError
 from coherent_sql.policy import Policy
@@ -42,19 +43,19 @@ class Header:
     token: str = ""  # new with each write
     releases: list[dict[str, Any]] = field(default_factory=list)
     baskets: int = 0  # the highest number given out
-    secrets: list[list[list[str]]] = field(default_factory=list)  # see `secret_keys`
+    secrets: list[list[str]] = field(default_factory=list)  # see `secret_keys`
     treated: list[str] = field(default_factory=list)
     draft: str | None = None  # of the release that this write goes with
 
     @property
     def items(self) -> set[str]:
-        return {name for secret in self.secrets for side in secret for name in side}
+        return {name for secret in self.secrets for name in secret}
 
 
-def secret_keys(policy: Policy) -> list[list[list[str]]]:
-    """Each secret as its sorted sides, so that the way it was typed does not matter."""
-    sides = [*([names] for names in policy.itemsets), *policy.rules, *([[name]] for name in policy.items)]
-    return [sorted(map(sorted, secret)) for secret in sides]
+def secret_keys(policy: Policy) -> list[list[str]]:
+    """Each secret pair or item, so that it does not matter how a secret was typed, or whether as a rule."""
+    keys = {tuple(sorted(name for name in names if name is not None)) for _, *names in secret_pairs(policy)}
+    return sorted(map(list, keys | {names for names in policy.itemsets if len(names) == 1}))
 
 
 def ledger_path(policy: Policy) -> Path | None:
@@ -76,10 +77,16 @@ class Ledger:
         self.path, self._files = path, files
         self._pending = path.with_name(f"{path.name}.pending")
         self.header, self.rows = Header(), None
+        self._read(path)  # before a lock file is made beside something that is no ledger
         if path.exists() or self._pending.exists():
             with self._locked():
                 self.header = self._read(path)
             self.rows = files.parquet(path) if self.header.releases else None
+
+    def relatives(self, policy: Policy) -> list[Path]:
+        """The other ledgers of this folder that hold one of the policy's secrets."""
+        others = (path for path in sorted(self.path.parent.glob("*.ledger")) if path != self.path)
+        return [path for path in others if any(secret in self._read(path).secrets for secret in secret_keys(policy))]
 
     def record(
         self, header: Header, rows: Callable[[str], Table], draft: Path | None, publish: Callable[[], None]

@@ -31,6 +31,7 @@ def record(
             donors=contents.donors,
             ledger=replay.ledger.rows,
             repeated=replay.repeated,
+            late=replay.history.late if replay.history else None,
         )
 
     replay.ledger.record(header, rows, draft, publish)

@@ -51,7 +51,7 @@ class Replay:
             )
         keys = secret_keys(policy)
         if dropped := [secret for secret in header.secrets if secret not in keys]:
-            log.warning("The ledger has %s that this run does not hide.", counted(len(dropped), "secret"))
+            log.warning("The ledger has %s that this run does not hide.", counted(len(dropped), "secret pair"))
         if any(secret not in header.secrets for secret in keys):
             with self.runner.scope():
                 went_out = self.runner.query("release/ledger/went_out", ledger=rows)
@@ -108,7 +108,7 @@ class Replay:
                 "past": runner.table("release/ledger/past", ledger=rows, lines=lines),
                 "present": runner.table("release/ledger/present", baskets=data.baskets, lines=source),
             }
-            matched = runner.table("release/ledger/same_tids", **sides)
+            matched = runner.table("release/ledger/same_tids", lines=lines, source=source, **sides)
             matched = runner.union(
                 [matched, runner.table("release/ledger/same_contents", matched=matched, **sides, **BY_CONTENTS)]
             )
@@ -118,7 +118,7 @@ class Replay:
             ((self.n_repeated, self.n_corrected, n_inserted),) = runner.rows(
                 "release/ledger/counts", repeated=repeated, first=first
             )
-            moves = keep(runner.table("release/ledger/arrivals", lines=lines, repeated=repeated))
+            moves = keep(runner.table("release/ledger/arrivals", lines=lines, repeated=repeated, source=source))
             ((self.n_halves,),) = runner.fetch(Table(f"(SELECT count(*) - count(origin) FROM {moves})"))
             added = keep(runner.table("hide/net_lines", done=moves, undone=source))
             removed = keep(
@@ -128,6 +128,7 @@ class Replay:
             self.history = History(
                 replay=Changes(added, removed, n_inserted, moves=moves),
                 frozen=repeated,
+                late=keep(runner.table("release/ledger/late_lines", lines=lines, repeated=repeated, source=source)),
                 earlier=keep(runner.table("release/ledger/earlier_lines", lines=lines, earlier=earlier)),
                 n_earlier=earlier.size or 0,
                 treated=tuple(self.ledger.header.treated),

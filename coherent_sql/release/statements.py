@@ -10,7 +10,7 @@ from coherent_sql.counting.encode import Spelling
 from coherent_sql.engine.duckdb_dialect import DuckDBDialect
 from coherent_sql.engine.runner import AnyRunner, Runner, Table
 from coherent_sql.engine.script_backend import ScriptBackend, ScriptRunner
-from coherent_sql.load.long import long_lines
+from coherent_sql.load.long import read_in_place
 from coherent_sql.load.options import Origin, ReadOptions
 from coherent_sql.release.carry import Carried
 from coherent_sql.release.contents import Contents
@@ -87,7 +87,7 @@ class ChangeScript:
     def _lines(self, runner: AnyRunner) -> Table:
         origin = self.table.origin
         options = ReadOptions(tid=(origin.tid,), item_column=origin.item, where=origin.where)
-        return long_lines(runner, Table(origin.table), None, options)
+        return read_in_place(runner, Table(origin.table), None, options).lines
 
     def _recount(self, script: ScriptRunner) -> Recount:
         """The script brings the categories' items with it, since the catalogue may be a file."""

@@ -110,10 +110,10 @@ def test_a_kept_rule_of_a_moved_item_keeps_its_cells():
 @pytest.mark.parametrize(
     ("terms", "message"),
     [
-        ({"protect": ["a", "b"]}, "--protect a and --protect b forbids that. Leave one item free"),
+        ({"protect": ["a", "b"]}, "barred by --protect a and --protect b. Leave one item free"),
         ({"keep": ["a => b,i0"]}, "would give away the secret a,b. Leave it out of --keep"),
         ({"max_edits": 5}, "but --max-edits is 5. Raise it"),
-        ({"keep": ["a,i0", "b,i1"], "method": "withhold"}, "--keep a,i0 and --keep b,i1 forbids that"),
+        ({"keep": ["a,i0", "b,i1"], "method": "withhold"}, "barred by --keep a,i0 and --keep b,i1"),
     ],
 )
 def test_conflicts_are_named(terms, message):

@@ -1,6 +1,7 @@
 """Releases are safe together, and the ledger agrees with what went out."""
 
 import os
+import random
 import stat
 import subprocess
 import sys
@@ -10,7 +11,7 @@ import duckdb
 import link_oracle
 import oracle
 import pytest
-from helpers import BIN, bag, connect, csv_baskets
+from helpers import BIN, bag, connect, csv_baskets, stored_baskets
 from link_oracle import shop, totals
 from sales import COLUMNS, rows, sales
 
@@ -114,6 +115,35 @@ def test_a_corrected_basket_takes_its_correction_and_keeps_its_changes():
     assert Path("third.csv").read_text() == Path("second.csv").read_text()
 
 
+def test_another_filter_on_the_lines_deals_nothing_afresh():
+    connection = sales()
+    for name, where in [
+        ("some", "quantity > 1"),
+        ("no_a", "item <> 'a'"),
+        ("whole", "true"),
+        ("again", "quantity > 1"),
+    ]:
+        source = open_baskets(connection, table="transactions", where=where)
+        source.hide(**SECRET, protect=["b"], carry=["quantity"]).to_table(name)
+    assert rows(connection, "FROM no_a WHERE item = 'a'") == []
+    assert rows(connection, "SELECT tid, item FROM some EXCEPT SELECT tid, item FROM whole") == []
+    assert rows(connection, "SELECT tid, item FROM some EXCEPT SELECT tid, item FROM again") == []
+    assert rows(connection, "SELECT count(DISTINCT tid) FROM whole") == [(360,)]
+    assert not link_oracle.linked(stored_baskets(connection, "(SELECT tid, item FROM whole)"), ["ab"])
+
+
+def test_dense_months_with_the_same_tids_are_not_taken_for_corrections():
+    def month(seed):
+        return [
+            {f"i{k}" for k in range(30)} - {f"i{k % 30}" for k in random.Random(seed + t).sample(range(99), 6)}
+            | basket & {"a", "b"}
+            for t, basket in enumerate(shop(seed, 100))
+        ]
+
+    release(month(0), "first.csv")
+    assert release(month(1000), "second.csv")[1]["repeated"] == 0
+
+
 def test_the_item_that_was_dealt_once_is_always_dealt():
     release([*shop(6), *[{"b", "i1"}] * 30], "first.csv")
     plan = open_baskets([*shop(7), *[{"a", "i1"}] * 30]).hide(**SECRET)
@@ -137,7 +167,7 @@ def test_a_new_secret_that_went_out_cannot_be_taken_back():
 @pytest.mark.parametrize("terms", [{"method": "withhold"}, {"protect": ["a", "b"]}])
 def test_new_terms_that_old_baskets_break_are_refused(terms):
     release(shop(8), "first.csv")
-    with pytest.raises(CannotHideError, match=r"--no-ledger|forbids"):
+    with pytest.raises(CannotHideError, match=r"--no-ledger|barred"):
         open_baskets(shop(8)).hide(**SECRET, **terms)
 
 
@@ -149,9 +179,10 @@ def test_the_default_ledger_is_private_announced_and_one_for_each_set_of_secrets
         assert cli("hide", bakery, "--itemset", "Milk,Tea", *trial).code == 0
     assert list(state_folder.iterdir()) == []
     assert "private ledger" in cli("hide", bakery, "--itemset", "Milk,Tea", "--out", "1.csv").err
-    assert "go out as they did before: 25" in cli("hide", bakery, "--itemset", "Tea,Milk", "--out", "2.csv").err
+    assert "go out as they did before: 25" in cli("hide", bakery, "--rule", "Tea => Milk", "--out", "2.csv").err
     assert (Path("1.csv").read_text(), len(ledgers())) == (Path("2.csv").read_text(), 1)
-    cli("hide", bakery, "--itemset", "Donuts,Juice", "--out", "3.csv")
+    more = cli("hide", bakery, "--itemset", "Donuts,Juice", "--itemset", "Milk,Tea", "--out", "3.csv")
+    assert "starts a new ledger, but some went out before" in more.err
     assert [stat.S_IMODE(path.stat().st_mode) for path in ledgers()] == [0o600, 0o600]
 
 
@@ -159,6 +190,7 @@ def test_what_is_no_ledger_is_left_alone(bakery):
     Path("notes.txt").write_text("mine")
     with pytest.raises(InputError, match=r"notes.txt is not a ledger"):
         open_baskets(bakery).hide(itemsets=["Milk,Tea"], ledger="notes.txt")
+    assert os.listdir() == ["notes.txt"]
     with pytest.raises(OptionError, match="paper takes no --ledger"):
         open_baskets(bakery).hide(itemsets=["Milk,Tea"], ledger="own.ledger", method="paper")
     release(shop(1), "first.csv", **SECRET, ledger="own.parquet")

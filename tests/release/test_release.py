@@ -81,6 +81,14 @@ def test_a_large_release_is_sorted_in_runs(bakery, tmp_path, monkeypatch, keep_t
     assert (tmp_path / "runs.csv").read_text() == (tmp_path / "whole.csv").read_text()
 
 
+@pytest.mark.parametrize("method", ["swap", "optimal", "paper"])
+def test_a_seed_gives_one_release_whether_ids_are_numbers_or_text(bakery, tmp_path, method):
+    for kind in ("INTEGER", "VARCHAR"):
+        source = open_baskets(connect(csv_baskets(bakery), columns=f"tid {kind}, item VARCHAR"))
+        source.hide(itemsets=["Milk,Tea"], method=method, seed=1, ledger=False).write(tmp_path / f"{kind}.csv")
+    assert (tmp_path / "INTEGER.csv").read_text() == (tmp_path / "VARCHAR.csv").read_text()
+
+
 def test_a_plan_can_be_written_again_in_another_form(bakery, tmp_path):
     plan = open_baskets(bakery).hide(**SECRET)
     plan.write(tmp_path / "kept.csv", keep_tids=True)

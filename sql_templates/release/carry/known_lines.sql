@@ -9,5 +9,6 @@ SELECT * FROM moved
 {% if stored %}
 UNION ALL
 SELECT t, i{% for field in fields %}, {{ field }}{% endfor %} FROM {{ stored }} AS s
-WHERE i IS NOT NULL AND NOT EXISTS (SELECT 1 FROM moved AS m WHERE m.t = s.t AND m.i = s.i)
+WHERE EXISTS (SELECT 1 FROM {{ arrivals }} AS a WHERE a.t = s.t AND a.i = s.i)
+    AND NOT EXISTS (SELECT 1 FROM moved AS m WHERE m.t = s.t AND m.i = s.i)
 {% endif %}

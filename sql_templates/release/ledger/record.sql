@@ -1,6 +1,6 @@
 -- The ledger with this release added. docs/releases.md describes the columns.
 -- In: header, batch, numbers(t, tid: its id), baskets(t, tid), lines(t, i) of the source, outgoing, incoming(t, i, cells),
---     arrivals, columns (names), names[, donors][, ledger, repeated].
+--     arrivals, columns (names), names[, donors][, ledger, repeated, late].
 -- Out: kind, id, batch, tid, item, origin, columns, cells, header.
 {% macro row(kind, id=none, batch=none, tid=none, item=none, origin=none, columns=none, cells=none, header=none) -%}
 {{ kind }} AS kind
@@ -9,10 +9,10 @@
     ("columns", columns, "texts"), ("cells", cells, "texts"), ("header", header, "text"),
 ] %}, {{ sql.cast("NULL" if value is none else value, type) }} AS {{ name }}{% endfor %}
 {%- endmacro %}
-WITH written AS ( -- a basket that repeats keeps its lines as they were recorded, unless it has been corrected
+WITH written AS ( -- a basket that repeats keeps all the lines that were ever recorded for it
     SELECT t, tid AS id FROM {{ numbers }} AS n
 {% if ledger %}
-    WHERE t NOT IN (SELECT t FROM {{ repeated }} AS r WHERE NOT corrected)
+    WHERE t NOT IN (SELECT t FROM {{ repeated }} AS r)
 {% endif %}
 )
 SELECT {{ row("'header'", header=header | literal) }}
@@ -24,9 +24,14 @@ LEFT JOIN (SELECT d.t, n.tid AS id FROM {{ donors }} AS d JOIN {{ numbers }} AS 
 {% endif %}
 WHERE b.tid IS NOT NULL OR n.t IN (SELECT t FROM written)
 UNION ALL
-SELECT {{ row("CASE WHEN o.t IS NULL THEN 'kept' ELSE 'removed' END", "w.id", item="n.name") }}
-FROM {{ lines }} AS l
-JOIN written AS w ON w.t = l.t
+SELECT {{ row("CASE WHEN o.t IS NULL THEN 'kept' ELSE 'removed' END", "l.id", item="n.name") }}
+FROM (
+    SELECT l.t, l.i, w.id FROM {{ lines }} AS l JOIN written AS w ON w.t = l.t
+{% if ledger %}
+    UNION ALL
+    SELECT l.t, l.i, r.id FROM {{ late }} AS l JOIN {{ repeated }} AS r ON r.t = l.t
+{% endif %}
+) AS l
 JOIN {{ names }} AS n ON n.i = l.i
 LEFT JOIN {{ outgoing }} AS o ON o.t = l.t AND o.i = l.i
 UNION ALL
@@ -39,6 +44,5 @@ LEFT JOIN {{ numbers }} AS o ON o.t = a.origin
 {% if ledger %}
 UNION ALL
 SELECT kind, id, batch, tid, item, origin, columns, cells, header FROM {{ ledger }} AS l
-WHERE kind <> 'header' AND id NOT IN (SELECT id FROM written)
-    AND NOT (kind = 'basket' AND tid IS NOT NULL AND id IN (SELECT id FROM {{ repeated }} AS r))
+WHERE kind <> 'header' AND NOT (kind = 'basket' AND tid IS NOT NULL AND id IN (SELECT id FROM {{ repeated }} AS r))
 {% endif %}

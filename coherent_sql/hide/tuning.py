@@ -55,9 +55,8 @@ FEW_SECRETS = 60  # up to here it is cheap to try hiding a secret item by removi
 MOST_VALUE_ROUNDS = 40  # a new value seldom brings a secret back, so more rounds mean that it always will
 
 # Removal: the local search (remove/search.py) and the integer program (remove/program.py)
-SEARCH_WORK = 400_000_000  # array elements visited, in about half a second; seven times as much did no better
-WORK_PER_HIT = 120  # on top of that, since dense data does gain from more
-WORK_PER_REMOVAL = 1_000_000  # a problem with few choices is searched out sooner
+WORK_PER_REMOVAL, WORK_PER_BYSTANDER = 160_000, 25_000  # array elements visited; on sparse data more did no better
+SEARCH_WORK = 1_300_000_000  # the most that the removals may earn, which takes a second or two
 STEP_WORK = 60_000  # what a step costs however small its arrays
 EPOCHS = 16  # each narrows the blur and draws a new core
 CORE_HITS, CORE_CONDITIONS = 300_000, 4_000  # a core this small is priced in a millisecond; smaller ones mislead

@@ -17,11 +17,6 @@ from coherent_sql.hide.conditions.confidence import Confidence
 PAPER_TERMS = {"items": ["TSHIRT", "SHOES"], "min_support": "0.6", "min_confidence": "0.7"}
 
 
-@pytest.fixture(autouse=True)
-def _short_search(monkeypatch):
-    monkeypatch.setattr(tuning, "WORK_PER_REMOVAL", tuning.WORK_PER_REMOVAL // 10)
-
-
 def hide(baskets, **terms):
     """The baskets afterwards, and the audit."""
     after = [set(basket) for basket in baskets]

@@ -35,7 +35,7 @@ def solve(problem: Problem, chance: random.Random, tie_break: ConditionArrays) -
     if bound == math.inf:
         return Solved(best, score, None, 0)
     least_edits, work = whole_bound(bound), min(tuning.SEARCH_WORK, tuning.WORK_PER_REMOVAL * len(best))
-    work += tuning.WORK_PER_HIT * len(problem.hits.itemsets)
+    work += tuning.WORK_PER_BYSTANDER * len(border)
     best = best if smallest is None else min(best, smallest, key=problem.score)
     if problem.budget is None or least_edits <= problem.budget:
         best = improve(problem, best, chance, work, least_edits)

@@ -173,8 +173,9 @@ def test_a_printed_rule_can_be_verified(cli, shop):
 def test_by_cosine_is_the_ranking_that_the_audit_reports(bakery):
     baskets = open_baskets(bakery)
     (link,) = baskets.verify(itemsets=["Bread,Cheese"]).links
-    ranks = [r.rank for r in baskets.partners(by_cosine=True) if (*r.antecedent, r.item) == ("Bread", "Cheese")]
-    assert ranks == [link.view.place] == [3]
+    ranks = [r.rank for r in baskets.partners(by_cosine=True) if {*r.antecedent, r.item} == {"Bread", "Cheese"}]
+    assert ranks == [3, 2]
+    assert link.view.place == 2  # the better of the two directions
 
 
 @pytest.mark.parametrize(

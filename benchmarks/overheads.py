@@ -63,9 +63,14 @@ def floors(data, folder):
     source, release, database = open_baskets(data.path), folder / "release.parquet", folder / "shop.duckdb"
     strongest = list(source.mine(max_size=2, top=10))
     pairs = [rule.antecedent + rule.consequent for rule in strongest]
-    source.hide(itemsets=pairs, seed=1, match_case=True).write(release)
+    source.hide(itemsets=pairs, goal="rule", seed=1, match_case=True).write(release)
     counts = query(f"SELECT count(DISTINCT tid), count(DISTINCT item) FROM '{release}'")
-    row("`verify` of ten pairs", "Two distinct counts", lambda: open_baskets(release).verify(itemsets=pairs), counts)
+    row(
+        "`verify` of ten pairs",
+        "Two distinct counts",
+        lambda: open_baskets(release).verify(itemsets=pairs, goal="rule"),
+        counts,
+    )
     row("`--target`", "`mine`", lambda: source.mine(target=pairs[0][:1]), source.mine)
     row("`--with`", "`mine`", lambda: source.mine(containing=[pairs[0][:1]]), source.mine)
 

@@ -161,6 +161,7 @@ def sweep(path, min_count, folder):
             folder / "r.sql",
             "--report",
             folder / "r.html",
+            "--no-ledger",
             "--force",
         ]
     ]

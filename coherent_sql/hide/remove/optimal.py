@@ -47,14 +47,13 @@ class Remover:
     def __init__(self, data: Encoded, request: Request) -> None:
         self.data, self.request, self.columns = data, request, Columns(data)
         self.margins: dict[Sides, tuple[int, int]] = {}  # the `floor` and `margin` of each secret that held at first
-        self.margin_dropped = False
         self.kept: list[Condition] = []
-        self.spent = self.least_size = self.least_damage = 0
+        self.rounds = self.spent = self.least_size = self.least_damage = 0
 
     def recount(self, current: Encoded) -> list[Condition]:
         """Nothing if all is hidden. Otherwise every secret, since hiding one can expose another."""
         request, secrets = self.request, secret_conditions(current, self.request)
-        if current is self.data and not self.margin_dropped:
+        if not self.rounds:
             check_terms(current, request, exposed := [rule for rule in secrets if rule.gap()])
             for rule in exposed:
                 floor = max(1, rule.floor - request.margin(rule.floor))
@@ -70,7 +69,7 @@ class Remover:
 
     def mend(self, current: Encoded, secrets: Sequence[Condition], changes: Changes) -> Changes:
         request, budget = self.request, self.request.policy.max_edits
-        if current is self.data:
+        if not self.spent:
             self.least_size = fewest_edits(secrets)
         if budget is not None and self.least_size > budget:
             raise conflicts.over_budget(request, self.least_size)
@@ -92,12 +91,8 @@ class Remover:
         if not score.edits:
             if not (request.frozen and self.margins and request.policy.margin is None):
                 raise self.no_plan(self.kept)
-            self.margins, self.least_size, self.margin_dropped = (
-                {},
-                0,
-                True,
-            )  # a margin that nobody asked for gives way to the ledger
-        self.spent += score.edits
+            self.margins, self.least_size = {}, 0  # a margin that nobody asked for gives way to the ledger
+        self.rounds, self.spent = self.rounds + 1, self.spent + score.edits
         salt, added = request.random.getrandbits(32), lines_table(current)
         removed = groups.lines(problem.runs(solution), salt)
         if self.columns.table:
@@ -132,7 +127,7 @@ class Remover:
         problem, tie_break = pose(groups, request, [secrets, self.kept, first, second], targets, prices, budget)
         solved = solve(problem, request.random, tie_break)
         every_choice = problem.complete and (widely or not (request.items or request.keep_rules))
-        if every_choice and current is self.data and not (self.columns.of or request.frozen):
+        if every_choice and not (self.rounds or self.columns.of or request.frozen):
             if solved.least_edits is None:
                 raise self.no_plan(self.kept, proven=True)
             self.least_size, self.least_damage = max(self.least_size, solved.least_edits), solved.least_damage

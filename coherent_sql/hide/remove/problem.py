@@ -134,7 +134,7 @@ def pose(
         n_hits += len(hits[-1])
     places = dict(zip(counts, range(len(hits)), strict=False))
     confidence = Confidence.of(request.criterion.confidence, groups.data.stats.n_baskets)
-    *arrays, tie_break = (ConditionArrays.of(part, places, confidence) for part in (secrets, kept, *borders))
+    arrays = [ConditionArrays.of(part, places, confidence) for part in (secrets, kept, *borders)]
     problem = Problem(
         secrets=arrays[0],
         kept=arrays[1],
@@ -150,7 +150,7 @@ def pose(
         sizes=ints(groups.sizes),
         complete=complete,
     )
-    return problem, tie_break
+    return problem, arrays[3]
 
 
 def _counts(rules: Iterable[Condition]) -> dict[Items, int]:

@@ -30,19 +30,18 @@ class Solved(NamedTuple):
 def solve(problem: Problem, chance: random.Random, tie_break: ConditionArrays) -> Solved:
     """`tie_break` is a second border, spared as far as costs neither more damage nor more edits."""
     best, border, least_damage = first_solution(problem, chance), problem.border, 0.0
-    score, unbounded = problem.score(best), replace(problem, border=border.only(ints([])), budget=None)
-    smallest, bound = minimise(unbounded, "edits", None if score.exposed or score.unkept else best)
+    smallest, bound = minimise(replace(problem, border=border.only(ints([])), budget=None), "edits", best)
     if bound == math.inf:
-        return Solved(best, score, None, 0)
+        return Solved(best, problem.score(best), None, 0)
     least_edits, work = whole_bound(bound), min(tuning.SEARCH_WORK, tuning.WORK_PER_REMOVAL * len(best))
     work += tuning.WORK_PER_BYSTANDER * len(border)
-    best = best if smallest is None else min(best, smallest, key=problem.score)
+    best = min(best, smallest, key=problem.score)
     if problem.budget is None or least_edits <= problem.budget:
         best = improve(problem, best, chance, work, least_edits)
     if problem.score(best).allowed:
-        best, least_damage = _polish(problem, "damage", best)
+        best, least_damage = minimise(problem, "damage", best)
         if problem.score(best).edits > least_edits:
-            best, _ = _polish(problem, "edits", best)
+            best, _ = minimise(problem, "edits", best)
         if (border.whole != border.left).any() or (border.weight % 1).any():
             # Bound only the losses by support, since further removals could avert those by confidence.
             held = border.only(ints(np.flatnonzero((border.sign > 0) & (border.weight >= 1))))
@@ -55,24 +54,19 @@ def solve(problem: Problem, chance: random.Random, tie_break: ConditionArrays) -
     return Solved(best, problem.score(best), least_edits, whole_bound(least_damage))
 
 
-def _polish(problem: Problem, objective: Objective, known: Ints) -> tuple[Ints, float]:
-    found, bound = minimise(problem, objective, known)
-    return known if found is None else found, bound
-
-
-def minimise(problem: Problem, objective: Objective, known: Ints | None) -> tuple[Ints | None, float]:
-    """The best allowed solution, at no more damage than the `known` one, and a bound: infinite if there is none.
+def minimise(problem: Problem, objective: Objective, known: Ints) -> tuple[Ints, float]:
+    """A solution no worse than the `known` one, even in damage, and a bound: infinite if none is allowed.
 
     Most of the border is never in danger, so a condition enters the program only once a solution breaks it.
     """
     border, bound, terms = problem.border, 0.0, 0
-    active = np.zeros(len(border), bool) if known is None else border.slack(problem.counts_after(known)) < 0
+    active = border.slack(problem.counts_after(known)) < 0
     # Saving an edit or two is worth less than sparing a rule.
     most_terms = tuning.MOST_REMOVAL_TERMS // (3 if objective == "edits" and border else 1)
     step = 1 if objective == "edits" else min(1, border.weight.min(initial=1))
     while True:
-        score = None if known is None else problem.score(known)
-        best = math.inf if score is None else getattr(score, objective)
+        score = problem.score(known)
+        best = getattr(score, objective) if score.allowed else math.inf
         n_conditions = len(problem.secrets) + len(problem.kept) + active.sum()
         if bound > best - step + TOLERANCE or n_conditions > tuning.MOST_PROGRAM_CONDITIONS:
             return known, min(bound, best)
@@ -80,7 +74,7 @@ def minimise(problem: Problem, objective: Objective, known: Ints | None) -> tupl
         if (terms := terms + model.terms + len(problem.group) // 10) > most_terms:
             return known, bound
         costs = model.build()
-        if score:
+        if score.allowed:
             model.program.require(costs[objective], most=best - step)
             model.program.require(costs["damage"], most=score.damage)
         values, reached = model.program.minimise(costs[objective], nodes=tuning.REMOVAL_NODES)
@@ -89,8 +83,7 @@ def minimise(problem: Problem, objective: Objective, known: Ints | None) -> tupl
             return known, bound
         # The solver's tolerances prove nothing, so its answer is scored on integers like any other.
         found = model.solution(values)
-        if problem.score(found).allowed and (score is None or problem.score(found) < score):
-            known = found
+        known = min(known, found, key=problem.score)
         broken = border.slack(problem.counts_after(found)) < 0
         if active[broken].all():
             return known, bound

@@ -1,16 +1,23 @@
 """Hide fifteen secret pairs by the default method, and look for them as a recipient would.
 
-python benchmarks/hide_links.py ../shared [SEED ...]
+python benchmarks/hide_links.py ../shared [ranks] [attributes] [alarms] [speed]
 """
 
+import random
+import subprocess
 import sys
 import tempfile
+import time
+from itertools import pairwise
 from pathlib import Path
+from statistics import median
 
+import duckdb
 from miners_view import NOWHERE, Matrix, Recipient
 
 from coherent_sql import open_baskets
 
+COMMAND = Path(sys.executable).with_name("coherent-sql")
 CASES = {
     "retail": ("retail.dat", {}, 89, "16430,16431 1819,3311 3535,3537 1378,1379 308,1269"),
     "Online Retail": (
@@ -37,8 +44,8 @@ def source_query(path, options):
 
 def worst_ranks(matrix, secrets):
     recipient = Recipient(matrix)
-    ranks = [recipient.ranks(secret.split(",")) for secret in secrets]
-    worst = {test: min(rank[test] for rank in ranks) for test in ranks[0]}
+    found = [recipient.ranks(secret.split(",")) for secret in secrets]
+    worst = {test: min(rank[test] for rank in found) for test in found[0]}
     return ", ".join(f"{test} {'unlisted' if rank == NOWHERE else f'{rank:,}'}" for test, rank in worst.items())
 
 
@@ -47,7 +54,7 @@ def is_exact(before, after):
     return lengths[0] == lengths[1] and (before.names == after.names).all() and (before.totals == after.totals).all()
 
 
-def run(data, seeds, folder):
+def ranks(data, folder, seeds=(1, 2, 3)):
     totals = {seed: [0, 0, 0] for seed in seeds}
     for name, (file, options, min_count, secrets) in CASES.items():
         secrets, pairs = secrets.split(), [secret.split(",") for secret in secrets.split()]
@@ -74,6 +81,63 @@ def run(data, seeds, folder):
         print(f"Seed {seed}: {edits:,} lines changed; {itemsets} itemsets and {rules} rules lost or created")
 
 
+def attributes(data, folder):
+    """No row of the mushroom table may hold two values of a column, or lack one that every real row has."""
+    source = open_baskets(data / "mushrooms.csv", layout="wide")
+    secrets = {"itemsets": ["odor=n,type=e", "bruises=t,ring_type=p", "odor=f,spore_print_color=h"], "seed": 1}
+    plans = {
+        "swap": source.hide(**secrets, ledger=False),
+        "optimal": source.hide(**secrets, goal="rule"),
+        "classic": source.classic_hide(**secrets, min_support=0.18),
+    }
+    for name, plan in plans.items():
+        plan.write(folder / "release.parquet", force=True)
+        impossible = duckdb.sql(f"""
+            SELECT tid FROM (SELECT tid, split_part(item, '=', 1) AS name FROM '{folder}/release.parquet') GROUP BY tid
+            HAVING count(*) > count(DISTINCT name) OR count(*) FILTER (name <> 'stalk_root') <> 22
+        """).fetchall()
+        print(f"mushrooms, {name}: {len(impossible)} impossible rows. {plan.audit.verdict[:40]}", flush=True)
+
+
+def false_alarms(trials=100):
+    """Items are drawn independently into baskets of very different lengths."""
+    rng, weights = random.Random(0), [1 / (k + 1) for k in range(12)]
+    for size in (25, 250, 2500):
+        alarms = 0
+        for _ in range(trials):
+            baskets = [rng.choices("abcdefghijkl", weights, k=rng.choice([1, 2, 4, 9, 15])) for _ in range(size)]
+            alarms += open_baskets([*baskets, ["a"], ["b"]]).verify(itemsets=["a,b"]).linked
+        print(f"{size:,} baskets with no link: {alarms} false alarms in {trials} trials", flush=True)
+
+
+def speed(data, folder):
+    for name, (file, options, _, secrets) in CASES.items():
+        reading = [data / file]
+        reading += (
+            ["--tid", options["tid"], "--item-column", options["item_column"], "--ignore-case"] if options else []
+        )
+        words = [word for secret in secrets.split() for word in ("--itemset", secret)]
+        source, times = open_baskets(data / file, **options), []
+        for k in range(3):
+            out, ledgers = folder / "timed.parquet", [folder / f"{name}{k}{way}" for way in "ab"]
+            start = [time.perf_counter()]
+            source.mine().write(out, force=True)
+            start.append(time.perf_counter())
+            source.hide(itemsets=secrets.split(), ledger=ledgers[0]).write(out, force=True)
+            start.append(time.perf_counter())
+            for command in (["mine", *reading], ["hide", *reading, *words, "--ledger", ledgers[1]]):
+                subprocess.run([COMMAND, *command, "--out", out, "--force"], check=True, capture_output=True)
+                start.append(time.perf_counter())
+            times.append([end - begin for begin, end in pairwise(start)])
+        mine, hide, cli_mine, cli_hide = map(median, zip(*times, strict=True))
+        print(f"{name}: hide is {hide / mine:.1f}x mine in Python, and {cli_hide / cli_mine:.1f}x as a command")
+
+
 if __name__ == "__main__":
+    shared, parts = Path(sys.argv[1]) / "data", sys.argv[2:] or ["ranks", "attributes", "alarms", "speed"]
     with tempfile.TemporaryDirectory() as scratch:
-        run(Path(sys.argv[1]) / "data", [int(seed) for seed in sys.argv[2:]] or [1, 2, 3], Path(scratch))
+        for part, function in [("ranks", ranks), ("attributes", attributes), ("speed", speed)]:
+            if part in parts:
+                function(shared, Path(scratch))
+        if "alarms" in parts:
+            false_alarms()

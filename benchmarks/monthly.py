@@ -11,12 +11,11 @@ import time
 from pathlib import Path
 
 import duckdb
-from hide_links import CASES, source_query, worst_ranks
+from hide_links import CASES, COMMAND, source_query, worst_ranks
 from miners_view import Matrix
 
 from coherent_sql import open_baskets
 
-COMMAND = Path(sys.executable).with_name("coherent-sql")
 BABY = ["BABY FOODS", "BABY HBC", "BABYFOOD", "DIAPERS & DISPOSABLES", "INFANT CARE PRODUCTS", "INFANT FORMULA"]
 CARRIED = ["store_id", "household_id", "transaction_timestamp", "quantity", "sales_value"]
 MONTHS = {"Online Retail": "InvoiceDate[:7]", "Complete Journey": "month(transaction_timestamp)"}
@@ -138,12 +137,13 @@ def carried(data):
         file, options, _, secrets = CASES[name]
         plan = open_baskets(data / file, **options).hide(itemsets=secrets.split(), goal="rule", carry=names, seed=1)
         plan.write("carried.parquet", keep_tids=True, force=True)
+        sensitive = secrets.replace(" ", ",").split(",")
         place, who, when, quantity, money = names
         baskets = duckdb.sql(f"""
             WITH basket AS (
                 SELECT tid, min({place}) AS place, min({who}) AS who, epoch(min({when}::TIMESTAMP)) AS time,
                     avg({quantity}::DOUBLE), max({quantity}::DOUBLE), avg({money}::DOUBLE), median({money}::DOUBLE),
-                    list_sort(list(DISTINCT item) FILTER (list_contains({secrets.replace(" ", ",").split(",")}, item))) AS mix
+                    list_sort(list(DISTINCT item) FILTER (list_contains({sensitive}, item))) AS mix
                 FROM 'carried.parquet' GROUP BY tid
             )
             SELECT tid::VARCHAR NOT IN (SELECT {options["tid"]}::VARCHAR FROM '{data / file}') AS inserted,

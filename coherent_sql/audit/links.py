@@ -12,6 +12,9 @@ from coherent_sql.engine.runner import Table
 from coherent_sql.policy import Policy
 
 FALSE_ALARMS = 0.05  # the most often that data with no link is called linked, all pairs together
+# As a pool grows, two rare items that sell no more look ever less like chance, and what went out cannot be mended.
+# So a hider also mends the pairs whose p-value is within this factor of being linked, up to this p-value.
+NEAR = {"near": 10_000, "at_most": 1e-5}
 FIRST_SCREEN = 20  # recommendations
 MOST_LISTED = 2_000  # for each secret
 
@@ -47,6 +50,7 @@ class Link:
     view: View
     group: str | None = None
     own: bool = False  # the secret names this very pair
+    near: bool = False  # it is linked, or nearly
 
     def to_dict(self) -> dict[str, Any]:
         return self.pair._asdict() | {"group": self.group, "after": self.view._asdict()}
@@ -91,7 +95,7 @@ class LinkRecount:
         rate = FALSE_ALARMS / max(1, len({secret for secret, *_ in pairs}))
         tested = runner.query("audit/links/test", baskets=data.baskets, rate=rate, **tables)
         self.listed: Table = runner.table(
-            "audit/links/listed", tested=tested, list_own=not data.sliced, most=MOST_LISTED, **tables
+            "audit/links/listed", tested=tested, list_own=not data.sliced, most=MOST_LISTED, **NEAR, **tables
         )
         self._tables = tables
 
@@ -100,8 +104,8 @@ class LinkRecount:
         partners = runner.query("audit/links/partners", listed=self.listed, **self._tables)
         ranked = runner.query("counting/ranked_partners", pairs=partners)
         return [
-            Link(Pair(secret, item, partner), View(*view), group if sliced else None, own)
-            for secret, item, partner, group, own, *view in runner.rows(
+            Link(Pair(secret, item, partner), View(*view), group if sliced else None, own, near)
+            for secret, item, partner, group, own, near, *view in runner.rows(
                 "audit/links/view", listed=self.listed, ranked=ranked
             )
         ]

@@ -71,7 +71,8 @@ def _refuse_kept_pair(job: Job, secret: str, ends: list[str]) -> None:
     for names in kept_itemsets(job):
         if all(set(job.ids(name)) & set(job.ids(*names)) for name in ends):
             raise CannotHideError(
-                f"Keeping {syntax.show_itemset(names)} together would give away the secret {secret}. Leave it out of --keep."
+                f"Keeping {syntax.show_itemset(names)} together would give away the secret {secret}. "
+                "Leave it out of --keep."
             )
 
 

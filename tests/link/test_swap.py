@@ -80,6 +80,24 @@ def test_the_joint_count_ends_as_chance_would_leave_it():
     assert len(set(counts)) > 3
 
 
+def test_a_pair_that_a_larger_pool_would_call_linked_is_mended_now():
+    """In one small store every basket is alike, so dealing within it leaves the pair together."""
+    baskets = (
+        [{"a", "x", f"i{k}"} for k in range(3)]
+        + [{"x", "y", f"i{k}"} for k in range(9)]
+        + [{"y", "z", f"i{k}"} for k in range(9)]
+    )
+    connection = connect(baskets + [{f"p{k % 50}", f"q{k % 47}", f"r{k % 43}"} for k in range(3000)])
+    connection.execute(
+        "ALTER TABLE transactions ADD store INTEGER; UPDATE transactions SET store = (tid > 21)::INTEGER"
+    )
+    with open_baskets(connection, table="transactions").prepare() as source:
+        for seed in range(6):
+            source.hide(items=["a"], within="store", seed=seed, ledger=False).to_table(f"r{seed}")
+            after = stored_baskets(connection, f"r{seed}")
+            assert min(link_oracle.binomial_p(after, {"a"}, {other}) for other in "xyz") > 1e-5
+
+
 def test_the_cheapest_cover_is_dealt():
     baskets = shop(4, pairs=[("hub", "x"), ("hub", "y"), ("hub", "z")], share=0.05)
     plan = open_baskets(baskets).hide(itemsets=["hub,x", "hub,y", "hub,z"], method="withhold")

@@ -118,7 +118,7 @@ def test_a_corrected_basket_takes_its_correction_and_keeps_its_changes():
 def test_another_filter_on_the_lines_deals_nothing_afresh():
     connection = sales()
     for name, where in [
-        ("some", "quantity > 1"),
+        ("few", "quantity > 1"),
         ("no_a", "item <> 'a'"),
         ("whole", "true"),
         ("again", "quantity > 1"),
@@ -126,8 +126,8 @@ def test_another_filter_on_the_lines_deals_nothing_afresh():
         source = open_baskets(connection, table="transactions", where=where)
         source.hide(**SECRET, protect=["b"], carry=["quantity"]).to_table(name)
     assert rows(connection, "FROM no_a WHERE item = 'a'") == []
-    assert rows(connection, "SELECT tid, item FROM some EXCEPT SELECT tid, item FROM whole") == []
-    assert rows(connection, "SELECT tid, item FROM some EXCEPT SELECT tid, item FROM again") == []
+    assert rows(connection, "SELECT tid, item FROM few EXCEPT SELECT tid, item FROM whole") == []
+    assert rows(connection, "SELECT tid, item FROM few EXCEPT SELECT tid, item FROM again") == []
     assert rows(connection, "SELECT count(DISTINCT tid) FROM whole") == [(360,)]
     assert not link_oracle.linked(stored_baskets(connection, "(SELECT tid, item FROM whole)"), ["ab"])
 

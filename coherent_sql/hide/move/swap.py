@@ -53,6 +53,7 @@ class _Attempt:
     def __init__(self, job: Job, dealer: Dealer) -> None:
         self.job, self.dealer = job, dealer
         self.polish = POLISH if dealer.names else 0
+        self.slices_pass = False
 
     def run(self) -> Changes:
         changes = until_hidden(
@@ -76,8 +77,10 @@ class _Attempt:
         unmet = _unmet(found)
         if job.has_pool:
             unmet += _unmet(findings(job.pool(release), job.policy))
-        if job.groups and self.polish:
-            unmet += [each._replace(exposes=False) for each in _unmet(findings(job.slices(release), job.policy))]
+        if job.groups and self.polish and not self.slices_pass:
+            in_slices = _unmet(findings(job.slices(release), job.policy))
+            self.slices_pass = not in_slices  # the few lines that are dealt again after that hardly change a slice
+            unmet += [each._replace(exposes=False) for each in in_slices]
         return [each for each in unmet if each.exposes or self.polish]
 
     def _mend(self, state: tuple[Recount, Findings], unmet: Sequence[Unmet], changes: Changes) -> Changes:
@@ -95,7 +98,7 @@ def _unmet(found: Findings) -> list[Unmet]:
     ]
     for link in found.links:
         view, (secret, *names) = link.view, link.pair
-        if view.linked or (link.own and link.group is None and is_suspect(link)):
+        if link.near or (link.own and link.group is None and is_suspect(link)):
             unmet.append(Unmet(secret, Surplus(names, math.ceil(view.n_both - view.chance), link.group), view.linked))
     return unmet
 

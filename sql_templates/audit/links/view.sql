@@ -1,5 +1,5 @@
 -- The recipient's view of each listed pair. Its place among recommendations is that of the better direction.
--- In: listed, ranked (partners). Out: secret, item, partner, grp, own, then the fields of audit.links.View.
+-- In: listed, ranked (partners). Out: secret, item, partner, grp, own, near, then the fields of audit.links.View.
 WITH direction AS (
     SELECT secret, grp, a, b, a AS from_item, b AS to_item, chance / sqrt({{ sql.cast("n_a", "double") }} * n_b) AS by_chance FROM {{ listed }}
     UNION ALL
@@ -10,7 +10,7 @@ WITH direction AS (
     FROM direction AS d JOIN {{ ranked }} AS r ON r.grp = d.grp AND r.a = d.from_item
     GROUP BY d.secret, d.grp, d.a, d.b, d.from_item
 )
-SELECT t.secret, t.item, t.partner, t.grp, t.own, t.n_both, t.n_a, t.n_b, t.chance,
+SELECT t.secret, t.item, t.partner, t.grp, t.own, t.near, t.n_both, t.n_a, t.n_b, t.chance,
     {{ sql.cast("t.n_both", "double") }} * t.n_baskets / t.n_a / t.n_b AS lift, t.p_value, t.p_value <= t.threshold AS linked, p.place, p.chance_place
 FROM {{ listed }} AS t
 LEFT JOIN (

@@ -5,9 +5,9 @@ WITH same AS (
 )
 SELECT r.x, r.y, r.n_both
 FROM {{ rules }} AS r
-LEFT JOIN same AS x ON x.id = r.x
-LEFT JOIN same AS y ON y.id = r.y
-WHERE NOT EXISTS (SELECT 1 FROM {{ others }} AS o WHERE o.x = x.other AND o.y = y.other)
+LEFT JOIN same AS x_side ON x_side.id = r.x
+LEFT JOIN same AS y_side ON y_side.id = r.y
+WHERE NOT EXISTS (SELECT 1 FROM {{ others }} AS o WHERE o.x = x_side.other AND o.y = y_side.other)
 {% if symmetric %}
-    AND NOT EXISTS (SELECT 1 FROM {{ others }} AS o WHERE o.x = y.other AND o.y = x.other)
+    AND NOT EXISTS (SELECT 1 FROM {{ others }} AS o WHERE o.x = y_side.other AND o.y = x_side.other)
 {% endif %}

@@ -13,11 +13,11 @@ WITH secret AS (
 ), meant AS (
     SELECT r.x, r.y
     FROM {{ rules }} AS r
-    JOIN part AS x ON x.id = r.x
-    JOIN part AS y ON y.id = r.y AND y.itemset = x.itemset
-    WHERE r.x <> r.y AND x.held + y.held = x.size
+    JOIN part AS x_side ON x_side.id = r.x
+    JOIN part AS y_side ON y_side.id = r.y AND y_side.itemset = x_side.itemset
+    WHERE r.x <> r.y AND x_side.held + y_side.held = x_side.size
     UNION ALL
-    SELECT x.id, y.id FROM secret AS s JOIN {{ sides }} AS x ON x.keys = s.x JOIN {{ sides }} AS y ON y.keys = s.y
+    SELECT x_side.id, y_side.id FROM secret AS s JOIN {{ sides }} AS x_side ON x_side.keys = s.x JOIN {{ sides }} AS y_side ON y_side.keys = s.y
 )
 SELECT x, y, n_both FROM {{ rules }} AS r
 WHERE NOT EXISTS (SELECT 1 FROM part AS p WHERE p.id = r.x AND p.held = p.size)

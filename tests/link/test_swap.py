@@ -10,6 +10,7 @@ from helpers import PAPER_ITEMSETS, bag, connect, csv_baskets, shell, stored_bas
 from link_oracle import shop, totals
 
 from coherent_sql import CannotHideError, OptionError, Policy, UnknownItemError, open_baskets
+from coherent_sql.audit import links
 
 
 def changed(baskets, plan):
@@ -80,13 +81,10 @@ def test_the_joint_count_ends_as_chance_would_leave_it():
     assert len(set(counts)) > 3
 
 
-def test_a_pair_that_a_larger_pool_would_call_linked_is_mended_now():
-    """In one small store every basket is alike, so dealing within it leaves the pair together."""
-    baskets = (
-        [{"a", "x", f"i{k}"} for k in range(3)]
-        + [{"x", "y", f"i{k}"} for k in range(9)]
-        + [{"y", "z", f"i{k}"} for k in range(9)]
-    )
+def test_a_pair_that_a_larger_pool_would_call_linked_is_mended_now(monkeypatch):
+    """Most baskets of one small store hold x, so dealing within it often leaves the pair together."""
+    monkeypatch.setattr(links, "FALSE_ALARMS", 1e-8)  # as strict as it is among millions of pairs
+    baskets = [{"a" if k < 3 else f"j{k}", "x" if k < 16 else f"y{k}", f"i{k}"} for k in range(21)]
     connection = connect(baskets + [{f"p{k % 50}", f"q{k % 47}", f"r{k % 43}"} for k in range(3000)])
     connection.execute(
         "ALTER TABLE transactions ADD store INTEGER; UPDATE transactions SET store = (tid > 21)::INTEGER"
@@ -95,7 +93,7 @@ def test_a_pair_that_a_larger_pool_would_call_linked_is_mended_now():
         for seed in range(6):
             source.hide(items=["a"], within="store", seed=seed, ledger=False).to_table(f"r{seed}")
             after = stored_baskets(connection, f"r{seed}")
-            assert min(link_oracle.binomial_p(after, {"a"}, {other}) for other in "xyz") > 1e-5
+            assert oracle.count(after, "ax") < 3
 
 
 def test_the_cheapest_cover_is_dealt():

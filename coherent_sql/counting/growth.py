@@ -41,6 +41,7 @@ class Growth:
     confidence: Fraction | None = None
     """Set when the added items will be a rule's left side. The last level is then left uncounted, less
     what cannot reach this confidence, because the caller can rule most of it out more cheaply."""
+    all_rules_at: Fraction | None = None  # the confidence, when every itemset will be split into its rules
 
     def levels(self) -> Iterator[Level]:
         """Every level, up to the first empty one. Yields nothing only when `max_size` leaves no room."""
@@ -56,6 +57,8 @@ class Growth:
             left = self._levels_left(level.added)
             if left == 0 or level.nodes.empty:
                 return
+            if self.all_rules_at is not None and left is None:
+                limits.check_certain_rules(self.data, level.nodes, level.parents, self.all_rules_at)
             family, size = limits.check_growth(self._pairing, level.nodes, level.parents, left, family)
             if level.added == 1:
                 pairs = self._frequent_pairs(level.nodes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
@@ -91,7 +92,7 @@ def check_growth(pairing: Pairing, nodes: Table, parents: Table, levels_left: in
     most = max((nodes.size or 0) * family // 2, comb(family, min(family // 2, depth)))
     if family < SMALL_FAMILY and most * max(words, RULE_WEIGHT) <= allowance(data):
         return Outlook(family, None)  # most levels are plainly small, and then cost no statement
-    children = data.runner.rows("counting/limits/families", nodes=nodes, parents=parents, depth=depth)
+    children = data.runner.rows("counting/limits/families", nodes=nodes, parents=parents, depth=depth, confidence=0)
     candidates = sum(n * (rank - 1) for rank, _, n, _ in children)
     check_size(data, candidates, "candidates at its next level")
     for size in range(2, max((reach for _, reach, _, _ in children), default=0) + 1):
@@ -103,6 +104,22 @@ def check_growth(pairing: Pairing, nodes: Table, parents: Table, levels_left: in
         rules = sum(inseparable * (rank - 1) for rank, _, _, inseparable in children)
         check_size(data, rules, "results, because some items always come together", weight=RULE_WEIGHT)
     return Outlook(max((rank for rank, *_ in children), default=0), candidates)
+
+
+def check_certain_rules(data: Encoded, nodes: Table, parents: Table, confidence: Fraction) -> None:
+    """Refuse classic rules of any size before their itemsets are listed, if the certain ones are already too many.
+
+    Where some children together lose so few baskets that their parent predicts them all, each of them can go on
+    either side of a rule.
+    """
+    if (nodes.size or 0) >= SMALL_FAMILY:
+        inputs = {"nodes": nodes, "parents": parents, "depth": LOOK_AHEAD, "confidence": confidence}
+        rules = sum(
+            n * comb(rank - 1, size - 1) * (2**size - 1)
+            for rank, reach, n, _ in data.runner.rows("counting/limits/families", **inputs)
+            for size in range(1, reach + 1)
+        )
+        check_size(data, rules, "rules or more", weight=RULE_WEIGHT)
 
 
 def past_depth(runner: AnyRunner, size: int, max_size: int | None, frontier: Table) -> bool:

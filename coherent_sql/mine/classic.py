@@ -13,9 +13,11 @@ from coherent_sql.mine.found import Criterion, Found, rules_in
 def classic_rules(
     data: Encoded, criterion: Criterion, max_size: int | None, containing: Itemsets | None = None
 ) -> Found:
-    frequent = _frequent(data, criterion.floor, max_size, containing)
     if containing:
+        frequent = _frequent(data, criterion.floor, max_size, containing)
         return rules_in(closure(data, frequent, max_size), criterion, only=frequent)
+    roots = item_roots(data, criterion.floor)
+    frequent = supersets(Growth(data, roots, max_size, "later", all_rules_at=criterion.confidence))
     return rules_in(lattice(data, frequent, max_size), criterion)
 
 

@@ -87,3 +87,14 @@ def test_dense_data_is_refused_before_its_levels_grow():
     with pytest.raises(LimitError, match="give --max-size, raise --min-support"):
         open_baskets(baskets, progress=lambda step, done: steps.append(step)).classic_itemsets(min_support=0.5)
     assert "counting/sibling_join" not in steps
+
+
+def test_too_many_exact_rules_are_refused_before_their_itemsets_are_listed():
+    """Each of 150 bundles of 14 items gives 16,383 itemsets, and nearly five million rules."""
+    baskets = [[f"{bundle}-{k}" for k in range(14)] for bundle in range(150)] * 2
+    steps = []
+    with pytest.raises(LimitError, match="rules or more"):
+        open_baskets(baskets, progress=lambda step, done: steps.append(step)).classic_rules(
+            min_count=2, min_confidence=0.9
+        )
+    assert "counting/links" not in steps

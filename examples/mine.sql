@@ -11,7 +11,7 @@ WITH stored AS (
     SELECT item, '' AS grp, count(*) AS n_rows
     FROM (
         -- The lines of a long table.
-        -- In: table, key, item, by, where. Out: tid, item[, grp].
+        -- In: table, key, item, by, carried. Out: tid, item[, grp], c0, ...
         SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND (CAST("tid" AS VARCHAR) COLLATE "binary")[-1] BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
     ) AS source
@@ -36,7 +36,7 @@ WITH sized AS (
     SELECT tid, -count(*) AS minus_rows
     FROM (
         -- The lines of a long table.
-        -- In: table, key, item, by, where. Out: tid, item[, grp].
+        -- In: table, key, item, by, carried. Out: tid, item[, grp], c0, ...
         SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND (CAST("tid" AS VARCHAR) COLLATE "binary")[-1] BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
     ) AS source
@@ -44,24 +44,23 @@ WITH sized AS (
     GROUP BY tid
 )
 SELECT tid, '' AS grp, -minus_rows AS n_rows, CAST(t AS INTEGER) AS t
-FROM (SELECT *, row_number() OVER (ORDER BY minus_rows, tid) - 1 AS t FROM sized) AS b;
+FROM (SELECT *, row_number() OVER (ORDER BY minus_rows, length(CAST(tid AS VARCHAR)), tid) - 1 AS t FROM sized) AS b;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_003_rows AS
 -- The source as integers.
--- In: source(tid, item[, grp]), names, baskets. Out: t, i.
+-- In: source(tid, item[, grp]), names, baskets, grouped, few (whether `names` has only a few of the items). Out: t, i.
 SELECT s.t, n.i
 FROM (
     SELECT b.t, s.item
     FROM (
         -- The lines of a long table.
-        -- In: table, key, item, by, where. Out: tid, item[, grp].
+        -- In: table, key, item, by, carried. Out: tid, item[, grp], c0, ...
         SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND (CAST("tid" AS VARCHAR) COLLATE "binary")[-1] BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
     ) AS s JOIN coherent_sql_002_baskets AS b ON b.tid = s.tid
     OFFSET 0
 ) AS s
-JOIN (SELECT i, grp, unnest(spellings) AS item FROM coherent_sql_001_names) AS n
-    ON n.item = s.item;
+JOIN (SELECT i, grp, unnest(spellings) AS item FROM coherent_sql_001_names) AS n ON n.item = s.item;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_004_covers AS
 -- Each item's baskets as a sparse bitmap, a word to a row. Repeated rows set the same bit.
@@ -72,26 +71,24 @@ FROM coherent_sql_003_rows AS r
 GROUP BY i, ((t) // (127));
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_005_items AS
--- Each item's count.
--- In: names, baskets, covers. Out: i, grp, name, n, head, n_baskets.
+-- Each item's count, and the first word of its bitmap.
+-- In: names, baskets, covers. Out: i, grp, name, n, first_word, n_baskets.
 SELECT m.i, m.grp, m.name, coalesce(c.n, 0) AS n,
-    coalesce(c.head, 0::HUGEINT) AS head, g.n_baskets
+    coalesce(c.first_word, 0::HUGEINT) AS first_word, g.n_baskets
 FROM coherent_sql_001_names AS m
 JOIN (SELECT grp, count(*) AS n_baskets FROM coherent_sql_002_baskets AS b GROUP BY grp) AS g ON g.grp = m.grp
 LEFT JOIN (
     SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n,
-        max(CASE WHEN block = 0 THEN bits END) AS head
+        max(CASE WHEN block = 0 THEN bits END) AS first_word
     FROM coherent_sql_004_covers
     GROUP BY id
 ) AS c ON c.id = m.i;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_006_roots AS
 -- The itemsets that a search grows from. What grows from a root must stay in `need` of its baskets.
--- In: itemsets(id, items, n, grp, n_baskets). Out: the same, and need.
+-- In: itemsets(id, items, n, grp, n_baskets), floor. Out: the same columns, and need.
 SELECT * FROM (
-    SELECT id, items, n, grp, n_baskets,
-        greatest(2, ((n) // (2)) + 1) AS need
-    FROM (
+    SELECT id, items, n, grp, n_baskets, greatest(2, ((n) // (2)) + 1) AS need FROM (
         -- Items as itemsets.
         -- In: items. Out: id, items, n, grp, n_baskets.
         SELECT i AS id, [i] AS items, n, grp, n_baskets FROM coherent_sql_005_items AS i
@@ -123,35 +120,46 @@ WHERE (((piece) >> (place)) & 1) = 1;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_008_buckets AS
 -- Deal the items, rarest first, into buckets that get equally many lines. A common item has one to itself.
--- In: meeting, layout, width(words). Out: i, grp, n, bucket, words, and the bucket's word and bit in a signature.
+-- In: usable, layout, width(words). Out: i, grp, n, bucket, words, and the bucket's word and bit in a signature.
 SELECT *, CAST(((bucket) // (60)) AS INTEGER) AS word,
     CAST(1 AS BIGINT) << (bucket % 60) AS mask
 FROM (
     SELECT i, grp, n, CAST(((CAST(sum(n) OVER (PARTITION BY grp ORDER BY n, i ROWS UNBOUNDED PRECEDING) - n AS BIGINT) * w.words * 60) // (CAST(sum(n) OVER (PARTITION BY grp) AS BIGINT))) AS INTEGER) AS bucket, w.words
-    FROM (SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)) AS u CROSS JOIN (
+    FROM (
+        -- The items that are common enough to join some root.
+        -- In: items, roots. Out: the columns of items.
+        SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)
+    ) AS u CROSS JOIN (
         -- The work of the first level, from the counts of single items. A sketch gets enough words for a bucket that
-        -- fills by chance to stay well under the need, in baskets as long as a typical line's, which is above the mean.
-        -- In: meeting, layout. Out: the fields of counting.meeting.Density.
+        -- fills by chance to stay well under the need, in baskets as long as a root's typically are. That is above the mean,
+        -- and more so the more items a root has.
+        -- In: roots, usable, baskets, layout, size (of a root). Out: the fields of counting.first_level.Density.
         SELECT r.n_roots * u.n_items AS pairs, CAST(r.n_roots AS DOUBLE) * u.n_items * r.n_blocks AS blocks, r.n AS n_rows,
-            r.n * u.length * b.bias AS meetings, r.share, CAST(greatest(1, least(32, round(2 * u.length * b.bias / r.share / 60))) AS INTEGER) AS words
+            r.n * u.length * b.bias AS cooccurrences, r.share, CAST(greatest(1, least(32, round(2 * u.length * b.bias / r.share / 60))) AS INTEGER) AS words
         FROM (
             SELECT count(*) AS n_roots, sum(n) AS n, avg(least(n, n_baskets / 127 + 1)) AS n_blocks,
                 exp(sum(n * ln(need / n)) / sum(n)) AS share
             FROM coherent_sql_006_roots
         ) AS r
         CROSS JOIN (
-            SELECT count(*) AS n_items, sum(n / n_baskets) / count(DISTINCT grp) AS length FROM (SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)) AS u
+            SELECT count(*) AS n_items, sum(n / n_baskets) / count(DISTINCT grp) AS length FROM (
+                -- The items that are common enough to join some root.
+                -- In: items, roots. Out: the columns of items.
+                SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)
+            ) AS u
         ) AS u
         CROSS JOIN (
-            SELECT avg(n_rows * n_rows) / nullif(avg(n_rows) * avg(n_rows), 0) AS bias FROM coherent_sql_002_baskets AS b
+            SELECT avg(power(n_rows, 2)) / nullif(avg(power(n_rows, 1)) * avg(n_rows), 0) AS bias FROM coherent_sql_002_baskets AS b
         ) AS b
     ) AS w
 ) AS u;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_009_signatures AS
--- The buckets that each basket fills once or more, and those that it may fill twice or more. The sum of
--- its bits, less their xor and halved, shows the latter, unless four in a bucket have caused a carry.
--- In: meeting, layout, lines(t, i), buckets. Out: slot (basket and word), once, twice.
+-- Each basket's signature: the buckets of which it holds an item (`once`), and may hold two or more (`twice`).
+-- Two items in a bucket add up to the next bit: 010 + 010 = 100. The xor keeps just the odd ones, so (sum - xor) / 2
+-- has a bit for each bucket with two or three. With four, bits run into each other and no longer account for all n
+-- items; `twice` then falls back to `once`, which is safe.
+-- In: lines(t, i), buckets, n_baskets[, within]. Out: slot (basket and word), once, twice.
 SELECT slot, once,
     CASE WHEN n = bit_count(odd)::INTEGER + 2 * bit_count(((total - odd) >> (1)))::INTEGER THEN ((total - odd) >> (1)) ELSE once END AS twice
 FROM (
@@ -163,10 +171,10 @@ FROM (
     GROUP BY 1
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_010_tasks AS
--- Each root with each word that might hold a partner. Its baskets will be summed in chunks, so that the counts
--- fit their lanes; a bucket that meets the need meets its part of it in some chunk.
--- In: meeting, layout, buckets. Out: id, root, grp, words, word, own (the buckets of the root's items), chunks, part.
+CREATE OR REPLACE TEMP TABLE coherent_sql_010_root_words AS
+-- Each root with each word of the signatures that might hold a partner, and how its baskets are cut into chunks.
+-- In: roots, buckets, partners, layout, own_items (how many items a root has in each of its baskets).
+-- Out: id, root, grp, words, word, own (the buckets of those items), chunks, part (of the need, for each chunk).
 WITH made AS MATERIALIZED (
 SELECT r.id AS root, r.grp, b.words, b.word,
     CAST(0 AS BIGINT) | CASE WHEN own1.word = b.word THEN own1.mask ELSE 0 END AS own,
@@ -180,8 +188,9 @@ WHERE b.most >= r.need
 SELECT row_number() OVER () AS id, * FROM made;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_011_full_buckets AS
--- The buckets in enough of a root's baskets. A chunk whose lanes might overflow fills every bucket.
--- In: meeting, layout, tasks, occurrences(t, i = root), buckets, signatures.
+-- The buckets that are in enough of a root's baskets. counting/sketch.py explains lanes and chunks.
+-- A chunk whose lanes might overflow fills every bucket.
+-- In: roots, root_words, occurrences(t, i = root), buckets, signatures, partners, layout.
 -- Out: root, bucket, item (NULL if the bucket has several), n (an upper bound).
 WITH summed AS (
     SELECT id, count(*) AS n, [
@@ -200,7 +209,7 @@ WITH summed AS (
         -- A root fills its own buckets, so there it takes a second item.
         SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
         FROM coherent_sql_007_occurrences AS o
-        JOIN (SELECT * FROM coherent_sql_010_tasks ) AS k ON k.root = o.i
+        JOIN (SELECT * FROM coherent_sql_010_root_words ) AS k ON k.root = o.i
         JOIN coherent_sql_009_signatures AS s ON s.slot = CAST(o.t AS BIGINT) * k.words + k.word
     ) AS s
     GROUP BY id, chunk
@@ -209,9 +218,9 @@ WITH summed AS (
     FROM (
         SELECT k.root, k.grp, k.word, k.chunks, k.part, c.n, c.n >= k.part + 512 AS overflows,
             unnest(range(len(c.sums))) AS shift, unnest(c.sums) AS total
-        FROM summed AS c JOIN coherent_sql_010_tasks AS k ON k.id = c.id
+        FROM summed AS c JOIN coherent_sql_010_root_words AS k ON k.id = c.id
     ) AS c
-    -- Raising every lane by the flag less the part sets the flag of each that reaches the part.
+    -- Test all lanes at once: adding 512 - part to a lane sets its top bit, the flag, if it holds `part` or more.
     WHERE CASE WHEN overflows THEN TRUE
         ELSE ((total + (512 - part) * 1127000493261825) & 577024252550054400) <> 0 END
 ), filled AS (
@@ -231,9 +240,11 @@ JOIN (SELECT grp, words, bucket, count(*) AS n_items, min(i) AS item, min(n) AS 
     FROM coherent_sql_008_buckets GROUP BY grp, words, bucket) AS b ON b.bucket = f.bucket AND b.grp = f.grp
 WHERE b.most >= r.need;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_012_opened AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_012_item_counts AS
 -- Count the items of each full bucket that has several, in the root's baskets.
--- In: meeting, layout, full, occurrences(t, i = root), lines(t, i), buckets. Out: root, item, n (repeats add to it).
+-- In: full, occurrences(t, i = root), lines(t, i), buckets, layout, min_count, n_baskets,
+-- by_basket (how to slice).
+-- Out: root, item, n (repeats add to it).
 SELECT f.root, l.i AS item, count(f.root + l.i) AS n
 FROM (
     SELECT f.root, CAST(o.t AS BIGINT) * 1920 + f.bucket AS slot
@@ -250,16 +261,18 @@ JOIN (
 GROUP BY f.root, l.i
 HAVING count(f.root + l.i) >= 2;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_013_first_nodes AS
--- In: meeting, met(root, item, n). Out: id, root, parent, item, items, n, need, strays.
+CREATE OR REPLACE TEMP TABLE coherent_sql_013_first_level AS
+-- The pairs that may share enough baskets, as the nodes of a growth.
+-- In: pairs(root, item, n), roots, root_covers, items, partners. Out: id, root, parent, item, items, n, need, x_only.
 WITH made AS MATERIALIZED (
 SELECT m.root, m.root AS parent, m.item, [m.item] AS items,
-    least(m.n, r.n, u.n) AS n, r.need, u.head & ~coalesce(h.bits, 0::HUGEINT) AS strays
+    least(m.n, r.n, u.n) AS n, r.need, u.first_word & ~coalesce(h.bits, 0::HUGEINT) AS x_only
 FROM (
-    -- In: full, opened. Out: root, item, n (an upper bound).
+    -- What the sketch found: the full buckets of one item, and the items counted in the other full buckets.
+    -- In: full, counts, sliced (whether `counts` comes in slices of the baskets). Out: root, item, n (an upper bound).
     SELECT root, item, n FROM coherent_sql_011_full_buckets AS f WHERE item IS NOT NULL
     UNION ALL
-    SELECT root, item, n FROM coherent_sql_012_opened AS o
+    SELECT root, item, n FROM coherent_sql_012_item_counts AS o
 ) AS m
 JOIN coherent_sql_006_roots AS r ON r.id = m.root
 JOIN coherent_sql_005_items AS u ON u.i = m.item
@@ -271,21 +284,22 @@ SELECT row_number() OVER () AS id, * FROM made;
 DROP TABLE IF EXISTS temp.coherent_sql_007_occurrences;
 DROP TABLE IF EXISTS temp.coherent_sql_008_buckets;
 DROP TABLE IF EXISTS temp.coherent_sql_009_signatures;
-DROP TABLE IF EXISTS temp.coherent_sql_010_tasks;
+DROP TABLE IF EXISTS temp.coherent_sql_010_root_words;
 DROP TABLE IF EXISTS temp.coherent_sql_011_full_buckets;
-DROP TABLE IF EXISTS temp.coherent_sql_012_opened;
+DROP TABLE IF EXISTS temp.coherent_sql_012_item_counts;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_014_qualify AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_014_bounded_rules AS
 -- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
 -- prequalification: the supports of the sides are within a factor of two.
--- In: nodes, left(items, n), roots. Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
+-- In: nodes, left(items, n), roots, criterion, size (of the left sides), tied (whether the roots are as long).
+-- Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
 SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
 FROM (
-    -- The nodes worth testing as a left side.
-    -- In: growth, nodes[, containing]. Out: id, root, items, n.
+    -- The nodes worth testing as a rule's left side.
+    -- In: nodes, roots, floor, confidence[, containing]. Out: id, root, items, n.
     SELECT c.id, c.root, c.items, c.n
-    FROM coherent_sql_013_first_nodes AS c
-    WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.strays)::INTEGER + 1 AS BIGINT) * 1
+    FROM coherent_sql_013_first_level AS c
+    WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.x_only)::INTEGER + 1 AS BIGINT) * 1
 ) AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
 JOIN (
@@ -293,78 +307,83 @@ JOIN (
     -- In: items. Out: id, items, n, grp, n_baskets.
     SELECT i AS id, [i] AS items, n, grp, n_baskets FROM coherent_sql_005_items AS i
 ) AS x ON x.items[1] = c.items[1]
-WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0
+WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n - least(c.n, x.n), r.n - least(c.n, x.n))) > 0
     -- Sides of one length meet twice. The commoner is the root.
     AND (x.n < r.n OR x.n = r.n AND c.items[1] < r.items[1]);
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_015_confirm AS
--- The rules that hold.
--- In: rules[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
+CREATE OR REPLACE TEMP TABLE coherent_sql_015_counted_rules AS
+-- The rules that still hold once `both` is counted.
+-- In: rules, criterion[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
 SELECT r.items AS x, r.y, k.n AS n_both, r.n_x, r.n_y, r.grp, r.n_baskets
-FROM coherent_sql_014_qualify AS r
+FROM coherent_sql_014_bounded_rules AS r
 JOIN (
     -- How many baskets each bitmap holds. An empty one may have no row.
     -- In: covers(id, block, bits). Out: id, n.
     SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
     FROM (
         -- The baskets of each candidate: those of its base that also hold each of its extra items.
-        -- In: candidates(id, ...), base_covers, data.covers. Out: id, block, bits.
+        -- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count; base and extras, which are
+        -- expressions on the candidates. Out: id, block, bits.
         SELECT c.id, b.block, b.bits & e1.bits AS bits
         FROM (
             SELECT id, root AS base, items[1] AS i1
-            FROM coherent_sql_014_qualify AS c
+            FROM coherent_sql_014_bounded_rules AS c
         ) AS c
         JOIN coherent_sql_004_covers AS b ON b.id = c.base
         JOIN (
             SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[1] FROM coherent_sql_014_qualify AS c)
+            WHERE id IN (SELECT items[1] FROM coherent_sql_014_bounded_rules AS c)
         ) AS e1 ON e1.slot = CAST(c.i1 AS BIGINT) * 2147483648 + b.block
     ) AS c
     GROUP BY id
 ) AS k ON k.id = r.id
-WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x, r.n_y) + k.n) > 0;
+WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x - k.n, r.n_y - k.n)) > 0;
 
-DROP TABLE IF EXISTS temp.coherent_sql_014_qualify;
+DROP TABLE IF EXISTS temp.coherent_sql_014_bounded_rules;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_016_siblings AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_016_sibling_join AS
 -- The next level's candidates: a node, plus the last item of a later node with the same parent.
--- In: growth, nodes[, pairs: the frequent pairs]. Out: id, root, parent, item, items, n (an upper bound), need, strays.
+-- In: nodes, floor[, pairs: the frequent pairs][, confidence: what the candidates must be able to reach].
+-- Out: id, root, parent, item, items, n (an upper bound), need, x_only.
 WITH made AS MATERIALIZED (
-SELECT root, parent, item, array_append(items, item) AS items, n, need, strays
+SELECT root, parent, item, array_append(items, item) AS items, n, need, x_only
 FROM (
-    SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.strays & b.strays AS strays
-    FROM coherent_sql_013_first_nodes AS a
-    JOIN coherent_sql_013_first_nodes AS b ON b.parent = a.parent
+    SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.x_only & b.x_only AS x_only
+    FROM (SELECT * FROM coherent_sql_013_first_level ) AS a
+    JOIN coherent_sql_013_first_level AS b ON b.parent = a.parent
     WHERE a.item < b.item
-        AND CAST(least(a.n, b.n) AS BIGINT) * 2 >= CAST(least(a.n, b.n) + bit_count(a.strays & b.strays)::INTEGER + 1 AS BIGINT) * 1
+        AND CAST(least(a.n, b.n) AS BIGINT) * 2 >= CAST(least(a.n, b.n) + bit_count(a.x_only & b.x_only)::INTEGER + 1 AS BIGINT) * 1
 ) AS c
 )
 SELECT row_number() OVER () AS id, * FROM made;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_017_hopeful AS
--- The nodes worth testing as a left side.
--- In: growth, nodes[, containing]. Out: id, root, items, n.
+CREATE OR REPLACE TEMP TABLE coherent_sql_017_left_sides AS
+-- The nodes worth testing as a rule's left side.
+-- In: nodes, roots, floor, confidence[, containing]. Out: id, root, items, n.
 SELECT c.id, c.root, c.items, c.n
-FROM coherent_sql_016_siblings AS c
-WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.strays)::INTEGER + 1 AS BIGINT) * 1;
+FROM coherent_sql_016_sibling_join AS c
+WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.x_only)::INTEGER + 1 AS BIGINT) * 1;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_018_distinct_itemsets AS
--- In: itemsets(items), all of one size. Out: id, items.
+-- Each itemset once, with an id. Comparing plain columns is faster than comparing lists.
+-- In: itemsets(items), all of one size; columns (a name for each place). Out: id, items.
 SELECT row_number() OVER () AS id, [i1, i2] AS items
 FROM (
     SELECT DISTINCT items[1] AS i1, items[2] AS i2
-    FROM coherent_sql_017_hopeful AS s
+    FROM coherent_sql_017_left_sides AS s
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_019_qualify AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_019_bounded_rules AS
 -- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
 -- prequalification: the supports of the sides are within a factor of two.
--- In: nodes, left(items, n), roots. Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
+-- In: nodes, left(items, n), roots, criterion, size (of the left sides), tied (whether the roots are as long).
+-- Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
 SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
-FROM coherent_sql_017_hopeful AS c
+FROM coherent_sql_017_left_sides AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
 JOIN (
-    -- In: itemsets(id, items), counts(id, n), data.items. Out: id, items, n, grp, n_baskets.
+    -- Itemsets with their counts and their group. One that is in no basket counts 0.
+    -- In: itemsets(id, items), counts(id, n), items. Out: id, items, n, grp, n_baskets.
     SELECT s.id, s.items, coalesce(c.n, 0) AS n, i.grp, i.n_baskets
     FROM coherent_sql_018_distinct_itemsets AS s
     JOIN coherent_sql_005_items AS i ON i.i = s.items[1]
@@ -374,7 +393,8 @@ JOIN (
         SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
         FROM (
             -- The baskets of each candidate: those of its base that also hold each of its extra items.
-            -- In: candidates(id, ...), base_covers, data.covers. Out: id, block, bits.
+            -- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count; base and extras, which are
+            -- expressions on the candidates. Out: id, block, bits.
             SELECT c.id, b.block, b.bits & e1.bits AS bits
             FROM (
                 SELECT id, items[1] AS base, items[2] AS i1
@@ -389,72 +409,75 @@ JOIN (
         GROUP BY id
     ) AS c ON c.id = s.id
 ) AS x ON x.items[1] = c.items[1] AND x.items[2] = c.items[2]
-WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n, r.n) + least(c.n, x.n)) > 0;
+WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n - least(c.n, x.n), r.n - least(c.n, x.n))) > 0;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_020_confirm AS
--- The rules that hold.
--- In: rules[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
+CREATE OR REPLACE TEMP TABLE coherent_sql_020_counted_rules AS
+-- The rules that still hold once `both` is counted.
+-- In: rules, criterion[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
 SELECT r.items AS x, r.y, k.n AS n_both, r.n_x, r.n_y, r.grp, r.n_baskets
-FROM coherent_sql_019_qualify AS r
+FROM coherent_sql_019_bounded_rules AS r
 JOIN (
     -- How many baskets each bitmap holds. An empty one may have no row.
     -- In: covers(id, block, bits). Out: id, n.
     SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
     FROM (
         -- The baskets of each candidate: those of its base that also hold each of its extra items.
-        -- In: candidates(id, ...), base_covers, data.covers. Out: id, block, bits.
+        -- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count; base and extras, which are
+        -- expressions on the candidates. Out: id, block, bits.
         SELECT c.id, b.block, b.bits & e1.bits & e2.bits AS bits
         FROM (
             SELECT id, root AS base, items[1] AS i1, items[2] AS i2
-            FROM coherent_sql_019_qualify AS c
+            FROM coherent_sql_019_bounded_rules AS c
         ) AS c
         JOIN coherent_sql_004_covers AS b ON b.id = c.base
         JOIN (
             SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[1] FROM coherent_sql_019_qualify AS c)
+            WHERE id IN (SELECT items[1] FROM coherent_sql_019_bounded_rules AS c)
         ) AS e1 ON e1.slot = CAST(c.i1 AS BIGINT) * 2147483648 + b.block
         JOIN (
             SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[2] FROM coherent_sql_019_qualify AS c)
+            WHERE id IN (SELECT items[2] FROM coherent_sql_019_bounded_rules AS c)
         ) AS e2 ON e2.slot = CAST(c.i2 AS BIGINT) * 2147483648 + b.block
     ) AS c
     GROUP BY id
 ) AS k ON k.id = r.id
-WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x, r.n_y) + k.n) > 0;
+WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x - k.n, r.n_y - k.n)) > 0;
 
-DROP TABLE IF EXISTS temp.coherent_sql_017_hopeful;
+DROP TABLE IF EXISTS temp.coherent_sql_017_left_sides;
 DROP TABLE IF EXISTS temp.coherent_sql_018_distinct_itemsets;
-DROP TABLE IF EXISTS temp.coherent_sql_019_qualify;
+DROP TABLE IF EXISTS temp.coherent_sql_019_bounded_rules;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_021_sides AS
--- Give itemsets ids, so that rules can refer to them by number.
--- In: itemsets(items, n, grp, n_baskets). Out: id, and the same.
-SELECT row_number() OVER () AS id, items, n, grp, n_baskets FROM (
-    -- In: rules(x, y, n_x, n_y, grp, n_baskets). Out: items, n, grp, n_baskets, for each distinct side.
-    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_015_confirm UNION ALL SELECT * FROM coherent_sql_020_confirm) AS r
+DROP TABLE IF EXISTS temp.coherent_sql_016_sibling_join;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_021_rule_sides AS
+-- The distinct sides of some rules, with ids.
+-- In: rules(x, y, n_x, n_y, grp, n_baskets). Out: id, items, n, grp, n_baskets.
+SELECT row_number() OVER () AS id, * FROM (
+    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_015_counted_rules UNION ALL SELECT * FROM coherent_sql_020_counted_rules) AS r
     UNION
-    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_015_confirm UNION ALL SELECT * FROM coherent_sql_020_confirm) AS r
+    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_015_counted_rules UNION ALL SELECT * FROM coherent_sql_020_counted_rules) AS r
 ) AS s;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_022_name_sides AS
 -- Item ids back into names. `place` ranks the sides, so that rules can be sorted on integers.
--- In: sides, data.items[, labels(item, label)]. Out: id, n, grp, n_baskets, names[, labels], place.
+-- In: sides, names[, labels(item, label)]. Out: id, n, grp, n_baskets, names[, labels], place.
 SELECT s.id, s.n, s.grp, s.n_baskets, m.names,
     row_number() OVER (ORDER BY len(m.names), m.names, s.grp) AS place
-FROM coherent_sql_021_sides AS s
+FROM coherent_sql_021_rule_sides AS s
 JOIN (
     SELECT s.id, array_sort(array_agg(i.name)) AS names
-    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_021_sides) AS s
-    JOIN coherent_sql_005_items AS i ON i.i = s.i
+    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_021_rule_sides) AS s
+    JOIN coherent_sql_001_names AS i ON i.i = s.i
     GROUP BY s.id
 ) AS m ON m.id = s.id;
 
 CREATE OR REPLACE TABLE "coherent_rules" AS
 -- The result: rules with their names, cells and measures, best first.
--- In: cells, sides[, p_values]. Out: the columns that docs/mining.md lists.
+-- In: cells, sides, names[, p_values], grouped, labels, order (a measure), top, near, negative, significant (a level),
+-- fixed (the items of a target). Out: the columns that docs/mining.md lists.
 SELECT x.names AS antecedent, y.names AS consequent,
     r.n_both, r.n_x_only AS n_antecedent_only, r.n_y_only AS n_consequent_only, r.n_neither,
-    least(r.a, r.d) - greatest(r.b, r.c) AS scd,
+    (least(r.a, r.d) - greatest(r.b, r.c)) AS scd,
     CAST(r.a AS DOUBLE) / (r.a + r.b + r.c + r.d) AS support,
     CAST(r.a AS DOUBLE) / nullif(r.a + r.b, 0) AS confidence,
     CAST(r.a AS DOUBLE) * (r.a + r.b + r.c + r.d) / nullif((CAST(r.a AS DOUBLE) + r.b) * (r.a + r.c), 0) AS lift,
@@ -465,7 +488,7 @@ SELECT x.names AS antecedent, y.names AS consequent,
 FROM (
     -- The four cells of each rule. A symmetric rule is turned so that its rarer side is on the left.
     -- a, b, c and d are the cells that measures use: for X <=> not Y, those of X and "not Y".
-    -- In: splits, sides. Out: x, y, n_both, n_x_only, n_y_only, n_neither, a, b, c, d.
+    -- In: splits, sides, turned, negative. Out: x, y, n_both, n_x_only, n_y_only, n_neither, a, b, c, d.
     SELECT *,
         n_both AS a, n_x_only AS b, n_y_only AS c, n_neither AS d
     FROM (
@@ -474,11 +497,12 @@ FROM (
             CASE WHEN (x.n > y.n OR x.n = y.n AND x.place > y.place) THEN x.n ELSE y.n END - s.n_both AS n_y_only,
             x.n_baskets - x.n - y.n + s.n_both AS n_neither
         FROM (
-            -- In: rules(x, y, n_both) with lists for sides, sides. Out: x, y, n_both, with ids for sides.
+            -- Rules with ids for sides, in place of lists of items.
+            -- In: rules(x, y, n_both), sides. Out: x, y, n_both.
             SELECT x.id AS x, y.id AS y, r.n_both
-            FROM (SELECT * FROM coherent_sql_015_confirm UNION ALL SELECT * FROM coherent_sql_020_confirm) AS r
-            JOIN coherent_sql_021_sides AS x ON x.items = r.x
-            JOIN coherent_sql_021_sides AS y ON y.items = r.y
+            FROM (SELECT * FROM coherent_sql_015_counted_rules UNION ALL SELECT * FROM coherent_sql_020_counted_rules) AS r
+            JOIN coherent_sql_021_rule_sides AS x ON x.items = r.x
+            JOIN coherent_sql_021_rule_sides AS y ON y.items = r.y
         ) AS s
         JOIN coherent_sql_022_name_sides AS x ON x.id = s.x
         JOIN coherent_sql_022_name_sides AS y ON y.id = s.y
@@ -494,9 +518,8 @@ DROP TABLE IF EXISTS temp.coherent_sql_003_rows;
 DROP TABLE IF EXISTS temp.coherent_sql_004_covers;
 DROP TABLE IF EXISTS temp.coherent_sql_005_items;
 DROP TABLE IF EXISTS temp.coherent_sql_006_roots;
-DROP TABLE IF EXISTS temp.coherent_sql_013_first_nodes;
-DROP TABLE IF EXISTS temp.coherent_sql_015_confirm;
-DROP TABLE IF EXISTS temp.coherent_sql_016_siblings;
-DROP TABLE IF EXISTS temp.coherent_sql_020_confirm;
-DROP TABLE IF EXISTS temp.coherent_sql_021_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_013_first_level;
+DROP TABLE IF EXISTS temp.coherent_sql_015_counted_rules;
+DROP TABLE IF EXISTS temp.coherent_sql_020_counted_rules;
+DROP TABLE IF EXISTS temp.coherent_sql_021_rule_sides;
 DROP TABLE IF EXISTS temp.coherent_sql_022_name_sides;

@@ -114,7 +114,11 @@ def test_a_classic_plan_passes_duckdbs_verify(engine, clothing, tmp_path, method
     assert plan.audit.edits == 1 or method == "paper"
 
 
-@pytest.mark.parametrize("method", ["swap", "optimal"])
+@pytest.mark.parametrize(
+    ("engine", "method"),
+    [("duckdb", "swap"), ("duckdb", "optimal"), pytest.param("spark", "swap", marks=on_spark)],
+    indirect=["engine"],
+)
 def test_months_with_columns_categories_and_a_ledger(engine, tmp_path, method):
     connection = sales(n_baskets=150)
     for table in ("transactions", "products"):

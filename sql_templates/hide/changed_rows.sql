@@ -1,3 +1,4 @@
+-- The lines as a plan leaves them.
 -- In: rows, changes. Out: t, i.
 SELECT r.t, r.i FROM {{ rows }} AS r
 {% if not changes.removed.empty %}

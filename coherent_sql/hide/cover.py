@@ -7,20 +7,19 @@ from coherent_sql import syntax
 from coherent_sql.audit.categories import key
 from coherent_sql.audit.links import FIRST_SCREEN, Link, secret_pairs
 from coherent_sql.errors import CannotHideError
+from coherent_sql.hide import tuning
 from coherent_sql.hide.job import Job
 from coherent_sql.hide.solver import Program
 from coherent_sql.syntax import Names, Split
-
-SUSPECT = 0.1  # an uncorrected p-value: too weak to prove a link, but enough to rank the pair high
-SLACK = 5  # places, since each recommender leaves out other rare items
-BRANCHES = 10_000
 
 
 def is_suspect(link: Link) -> bool:
     """Whether a pair stands out, even if it is not linked. One that chance alone ranks high does not."""
     view = link.view
     place, by_chance = view.place or 0, view.chance_place or 0
-    return view.p_value < SUSPECT or (0 < place <= FIRST_SCREEN + SLACK and by_chance > max(place, FIRST_SCREEN))
+    return view.p_value < tuning.SUSPECT_P_VALUE or (
+        0 < place <= FIRST_SCREEN + tuning.SPARE_PLACES and by_chance > max(place, FIRST_SCREEN)
+    )
 
 
 def kept_itemsets(job: Job) -> list[Names]:
@@ -89,5 +88,5 @@ def _cheapest(job: Job, pairs: list[list[str]]) -> list[str]:
     chosen = {name: program.variable(1) for name in sorted(uses)}
     for ends in pairs:
         program.require({chosen[name]: 1 for name in ends}, least=1)
-    solution = program.minimise({chosen[name]: cost[name] for name in uses}, nodes=BRANCHES)
+    solution = program.minimise({chosen[name]: cost[name] for name in uses}, nodes=tuning.COVER_NODES)
     return [name for name, variable in chosen.items() if not solution.values or solution.values[variable] > 0.5]

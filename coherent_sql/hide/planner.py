@@ -5,14 +5,13 @@ from coherent_sql.audit.rules import RuleRecount
 from coherent_sql.audit.verdict import findings
 from coherent_sql.counting.lookup import case_twins
 from coherent_sql.errors import CannotHideError, OptionError
-from coherent_sql.hide import views, withhold
+from coherent_sql.hide import tuning, views, withhold
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.job import Job
 from coherent_sql.hide.methods import plan_changes
 from coherent_sql.hide.move import swap
 from coherent_sql.syntax import Split
 
-KEPT_SHARE = 0.9  # of a kept rule's baskets; a release that overlaps an earlier one cannot keep every count exact
 FROM_LEDGER = " Baskets in the ledger go out as they did before; --no-ledger makes a trial without them."
 
 
@@ -59,7 +58,7 @@ def _check_kept(job: Job, changes: Changes) -> None:
         recount = RuleRecount(job.policy)
         cells = zip(splits, recount.cells(job.source, splits), recount.cells(job.release(changes), splits), strict=True)
     for split, before, after in cells:
-        if after.n_both < KEPT_SHARE * before.n_both or before.scd > 0 >= after.scd:
+        if after.n_both < tuning.KEPT_SHARE * before.n_both or before.scd > 0 >= after.scd:
             raise CannotHideError(
                 f"Hiding the secrets would break what --keep names for {syntax.show_itemset(split.items)}, since "
                 f"those items have to change. Leave it out of --keep.{_cause(job)}"

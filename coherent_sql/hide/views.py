@@ -16,14 +16,13 @@ from coherent_sql.audit.rules import Check, RuleRecount
 from coherent_sql.counting.encode import Encoded, Spelling, encode
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import CannotHideError, OptionError
+from coherent_sql.hide import tuning
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.job import Job
 from coherent_sql.hide.loop import followed_by, until_hidden
 from coherent_sql.hide.methods import plan_changes
 from coherent_sql.policy import Policy
 from coherent_sql.syntax import Split
-
-ROUNDS = 12
 
 
 class Exposure(NamedTuple):
@@ -43,10 +42,10 @@ def hide(job: Job) -> Changes:
         hider.mend,
         apply=lambda _, changes: job.release(changes),
         start=job.start,
-        most_rounds=ROUNDS,
+        most_rounds=tuning.VIEW_ROUNDS,
         give_up=lambda _: CannotHideError(
-            f"No plan was found in {ROUNDS} rounds that hides the secrets at every level and in all releases pooled. "
-            "Give a wider --margin, or use the goal link."
+            f"No plan was found in {tuning.VIEW_ROUNDS} rounds that hides the secrets at every level "
+            "and in all releases pooled. Give a wider --margin, or use the goal link."
         ),
     )
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from coherent_sql.audit.audit import Audit
-from coherent_sql.hide.move.pools import FEWEST
+from coherent_sql.hide.tuning import SMALLEST_POOL
 from coherent_sql.release.release import Release
 
 STATEMENT = (
@@ -50,6 +50,6 @@ def _exact(audit: Audit, release: Release) -> list[str]:
         if policy.within:
             groups = " and ".join(policy.within)
             exact.append(
-                f"They are also exact within each {groups} that each release gave {FEWEST} new baskets or more."
+                f"They are also exact within each {groups} that each release gave {SMALLEST_POOL} new baskets or more."
             )
     return exact

@@ -8,15 +8,11 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from coherent_sql.engine.runner import Table
+from coherent_sql.hide import tuning
 from coherent_sql.hide.attributes import attributes
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.cover import kept_itemsets
 from coherent_sql.hide.job import Job
-
-CELL = 16  # baskets, below which a band of length is too thin to mix and joins the next
-SAMPLE = 4  # the line sent back is the rarest of one line in this many
-ATTEMPTS = 5  # partners that a basket tries before its lines stay where they are
-MOST_ROUNDS = 200  # a safeguard: every round makes an exchange or uses up an attempt
 
 ROLES = {"i": "int", "unit": "int", "attribute": "int", "fixed": "boolean"}
 WANTED = {"id": "int", "term": "text", "n_terms": "int", "grp": "text", "surplus": "bigint"}
@@ -45,7 +41,7 @@ class Dealer:
             by_length=by_length,
             pools=pools,
             frozen=job.frozen,
-            fewest=CELL,
+            fewest=tuning.SMALLEST_CELL,
             salt=self._salt(),
         )
 
@@ -74,7 +70,7 @@ class Dealer:
 
     def _exchange(self, waiting: Table, moves: Table) -> Changes:
         runner, salt = self.runner, self._salt()
-        for turn in range(MOST_ROUNDS):
+        for turn in range(tuning.MOST_EXCHANGE_ROUNDS):
             if waiting.empty:
                 break
             with runner.scope() as keep:
@@ -87,12 +83,16 @@ class Dealer:
                     exchanges=exchanges,
                     current=current,
                     roles=self.roles,
-                    sample=SAMPLE,
+                    sample=tuning.SEND_BACK_SAMPLE,
                     salt=salt + turn,
                 )
                 outcome = runner.table("hide/move/outcome", exchanges=exchanges, proposal=proposal)
                 moves = keep(runner.table("hide/move/moves", moves=moves, proposal=proposal, outcome=outcome))
-                waiting = keep(runner.table("hide/move/waiting", waiting=waiting, outcome=outcome, attempts=ATTEMPTS))
+                waiting = keep(
+                    runner.table(
+                        "hide/move/waiting", waiting=waiting, outcome=outcome, attempts=tuning.PARTNER_ATTEMPTS
+                    )
+                )
         left = Table(f"(SELECT origin AS t, i FROM {moves})")
         added = runner.table("hide/net_lines", done=moves, undone=left)
         return Changes(added, runner.table("hide/net_lines", done=left, undone=moves), moves=moves)

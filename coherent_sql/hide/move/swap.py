@@ -13,15 +13,13 @@ from typing import NamedTuple
 from coherent_sql.audit.recount import Recount
 from coherent_sql.audit.verdict import Findings, findings
 from coherent_sql.errors import CannotHideError
+from coherent_sql.hide import tuning
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.cover import changeable, is_suspect, items_to_treat
 from coherent_sql.hide.job import Job
 from coherent_sql.hide.loop import until_hidden
 from coherent_sql.hide.move.deal import Dealer, Surplus
 from coherent_sql.hide.move.pools import pools
-
-ROUNDS = 12  # of dealing the surplus again; small data needs many, as chance alone makes rules there
-POLISH = 4  # of those rounds also mend what is not exposed: suspect pairs, and single --within values
 
 
 class Unmet(NamedTuple):
@@ -52,7 +50,7 @@ def hide(job: Job) -> Changes:
 class _Attempt:
     def __init__(self, job: Job, dealer: Dealer) -> None:
         self.job, self.dealer = job, dealer
-        self.polish = POLISH if dealer.names else 0
+        self.polish = tuning.POLISHING_ROUNDS if dealer.names else 0
         self.slices_pass = False
 
     def run(self) -> Changes:
@@ -62,7 +60,7 @@ class _Attempt:
             self._mend,
             apply=self._apply,
             start=self.dealer.deal(),
-            most_rounds=ROUNDS,
+            most_rounds=tuning.SWAP_ROUNDS,
             give_up=lambda unmet: StuckError({each.secret for each in unmet}),
         )
         return self.job.with_history(changes)

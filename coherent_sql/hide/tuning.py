@@ -17,6 +17,7 @@ KEPT_SHARE = 0.9  # of a kept rule's baskets; a release that overlaps an earlier
 
 # Moving (move/)
 SMALLEST_CELL = 16  # baskets; a thinner band of length would often deal an item back beside its partner
+MOST_CELLS = 50  # the few very long baskets hold most items, so an item that stayed in them would keep its company
 SMALLEST_POOL = 20  # baskets that a --within value needs to be mixed by itself, for the same reason
 SEND_BACK_SAMPLE = 4  # the rarest of one line in this many is sent back: little damage, and no mark on short baskets
 PARTNER_ATTEMPTS = 5  # baskets to try trading with; if none can, the lines stay where they are

@@ -42,6 +42,7 @@ class Dealer:
             pools=pools,
             frozen=job.frozen,
             fewest=tuning.SMALLEST_CELL,
+            most_cells=tuning.MOST_CELLS,
             salt=self._salt(),
         )
 

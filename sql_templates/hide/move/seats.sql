@@ -1,6 +1,6 @@
 -- Seat the baskets that may change at random in their cells. Lines move only within a cell: baskets of one pool
 -- and one band of length, alike in the items that kept rules tie to a dealt one. A thin band joins the next shorter.
--- In: baskets(tid, band), lines, tied (ids), by_length, fewest, salt[, pools][, frozen]. Out: t, cell, seat, size.
+-- In: baskets(tid, band), lines, tied (ids), by_length, fewest, most_cells, salt[, pools][, frozen]. Out: t, cell, seat, size.
 WITH kind AS (
     SELECT b.tid AS t, {{ "b.band" if by_length else "0" }} AS band,
         {{ sql.luck("coalesce('=' || p.pool, '')" if pools else "0", "coalesce(k.digest, 0)" if tied else "0") }} AS kind
@@ -17,7 +17,7 @@ WITH kind AS (
 
 ), band AS (
     SELECT kind, band, count(*) AS n,
-        {{ sql.div("sum(count(*)) OVER (PARTITION BY kind ORDER BY band DESC) - count(*)", fewest) }} AS merged
+        {{ sql.div("sum(count(*)) OVER (PARTITION BY kind ORDER BY band DESC) - count(*)", "greatest(%d, %s)" % (fewest, sql.div("sum(count(*)) OVER (PARTITION BY kind)", most_cells))) }} AS merged
     FROM kind GROUP BY kind, band
 ), cell AS (
     SELECT kind, band, dense_rank() OVER (ORDER BY kind, merged) AS cell, sum(n) OVER (PARTITION BY kind, merged) AS size FROM band

@@ -69,12 +69,16 @@ def extracts(data):
             "SELECT", f"SELECT {MONTHS.get(name, 'tid // 7400')} AS m,", 1
         )
         duckdb.sql(f"COPY (SELECT tid, item, dense_rank() OVER (ORDER BY m) AS month FROM ({select})) TO 'all.parquet'")
+        # Without a catalogue, a secret item that has never yet sold would be called misspelt.
+        duckdb.sql("COPY (SELECT DISTINCT item FROM 'all.parquet') TO 'items.parquet'")
         ((months,),) = duckdb.sql("SELECT max(month) FROM 'all.parquet'").fetchall()
         yield name, secrets.split(), months
 
 
 def source_of(where):
-    return open_baskets("all.parquet", tid="tid", item_column="item", where=where, ignore_case=True)
+    return open_baskets(
+        "all.parquet", tid="tid", item_column="item", where=where, ignore_case=True, catalogue="items.parquet"
+    )
 
 
 def growing(data):
@@ -91,11 +95,7 @@ def months(data):
     for name, secrets, n_months in extracts(data):
         Path(name).mkdir()
         for month in range(1, n_months + 1):
-            # A month in which a secret item has never yet sold would call it misspelt, so a catalogue lists them.
-            duckdb.sql("COPY (SELECT DISTINCT item FROM 'all.parquet') TO 'items.parquet'")
-            plan = source_of(f"month = {month}").hide(
-                itemsets=secrets, catalogue="items.parquet", ledger=f"{name}/ledger"
-            )
+            plan = source_of(f"month = {month}").hide(itemsets=secrets, ledger=f"{name}/ledger")
             plan.write(f"{name}/{month}.parquet")
         verified = bool(open_baskets(f"{name}/*.parquet", ignore_case=True).verify(itemsets=secrets))
         print(

@@ -1,14 +1,20 @@
 """Time several ways to one answer. Each has its own process, and they take turns."""
 
 import multiprocessing
-import resource
+import re
 import statistics
 import time
+from pathlib import Path
 
 import psutil
 
 MOST_MEMORY = 8 << 30
 SLOW = 2  # seconds; a run that takes longer is not repeated
+
+
+def peak_megabytes():
+    """Of this process alone. `ru_maxrss` would start from its parent's."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) >> 10
 
 
 def worker(prepare, pipe):
@@ -19,7 +25,7 @@ def worker(prepare, pipe):
             start = time.perf_counter()
             result = run()
             seconds = time.perf_counter() - start
-            pipe.send((seconds, answer(result), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10))
+            pipe.send((seconds, answer(result), peak_megabytes()))
             del result
     except MemoryError:
         pipe.close()

@@ -205,4 +205,4 @@ def test_scripts_in_spark_sql(bakery, tmp_path):
     environment = os.environ | {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
     ran = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False)
     assert ("found\t15\t1" in ran.stdout, "coherent_sql_" in ran.stdout) == (True, False), ran.stderr[-3000:]
-    assert (ran.returncode, "1 rules or itemsets are exposed" in ran.stderr) == (1, True)
+    assert (ran.returncode, "2 links, rules or itemsets are exposed" in ran.stderr) == (1, True)

@@ -11,6 +11,8 @@ from link_oracle import shop
 
 from coherent_sql import open_baskets, sql_script
 
+pytestmark = pytest.mark.usefixtures("repeatable_seeds")
+
 
 def shuffled(rng, n_baskets):
     """Lines dealt at random into baskets of very different lengths: items go together, but by length alone."""

@@ -12,6 +12,8 @@ from link_oracle import shop, totals
 from coherent_sql import CannotHideError, OptionError, Policy, UnknownItemError, open_baskets
 from coherent_sql.audit import links
 
+pytestmark = pytest.mark.usefixtures("repeatable_seeds")
+
 
 def changed(baskets, plan):
     """The baskets after the plan, in their own order."""

@@ -10,6 +10,8 @@ from sales import COLUMNS, rows, sales
 
 from coherent_sql import InputError, OptionError, open_baskets
 
+pytestmark = pytest.mark.usefixtures("repeatable_seeds")
+
 SECRET = {"itemsets": ["a,b"], "seed": 1}
 METHODS = [{"method": method} for method in ("swap", "withhold", "optimal", "paper")]
 CLASSIC = {"itemsets": ["a,b"], "min_count": 20}

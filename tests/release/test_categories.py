@@ -10,6 +10,8 @@ from sales import BABY, rows, sales
 
 from coherent_sql import OptionError, UnknownItemError, open_baskets, sql_script
 
+pytestmark = pytest.mark.usefixtures("repeatable_seeds")
+
 DRINK = {"beer", "b"}
 
 

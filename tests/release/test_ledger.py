@@ -17,6 +17,8 @@ from sales import COLUMNS, rows, sales
 
 from coherent_sql import CannotHideError, InputError, OptionError, OutputError, open_baskets
 
+pytestmark = pytest.mark.usefixtures("repeatable_seeds")
+
 SECRET = {"itemsets": ["a,b"]}
 CLASSIC = {"rules": ["a => b"], "min_count": 5, "min_confidence": 0.5}
 

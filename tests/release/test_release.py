@@ -14,6 +14,8 @@ from coherent_sql import CannotHideError, InputError, OptionError, OutputError, 
 from coherent_sql.engine.duckdb_backend import DuckDBBackend
 from coherent_sql.report.export import Export
 
+pytestmark = pytest.mark.usefixtures("repeatable_seeds")
+
 SECRET = {"itemsets": ["Milk,Tea"], "method": "paper"}
 
 

@@ -28,15 +28,6 @@ def _known_ids(data: Encoded, wanted: Sequence[str]) -> dict[str, int]:
     return dict(data.runner.rows("counting/lookup", names=data.names, spelling=data.spelling, wanted=wanted))
 
 
-def count_by_name(data: Encoded, itemsets: Sequence[Names]) -> dict[Names, int]:
-    """An itemset with an unknown item is in no basket."""
-    ids = _known_ids(data, sorted({name for names in itemsets for name in names}))
-    known = {names: tuple(sorted(ids[name] for name in names)) for names in itemsets if ids.keys() >= set(names)}
-    counted = Itemsets.of(data, known.values()).counted(data)
-    counts = {tuple(items): n for _, table in counted for _, items, n, *_ in data.runner.fetch(table)}
-    return {names: counts[known[names]] if names in known else 0 for names in itemsets}
-
-
 def unknown_items(names: Sequence[str], known: Sequence[str], place: str) -> UnknownItemError:
     """The error for names that `place` lacks. It lists each with the known names that are nearest to it."""
     by_case: dict[str, list[str]] = {}

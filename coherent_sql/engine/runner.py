@@ -1,6 +1,7 @@
 """The one place that renders templates, runs them, traces them and drops their work tables."""
 
 import logging
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -60,7 +61,7 @@ B_co = TypeVar("B_co", bound=Backend, covariant=True)
 
 
 class Runner(Generic[B_co]):
-    """A step is a template's path without `.sql`; its keyword arguments fill the template."""
+    """A step is `folder/file.name`, or `folder/file` for a template of one step. Keyword arguments fill it."""
 
     def __init__(self, backend: B_co) -> None:
         self.backend = backend
@@ -150,7 +151,7 @@ class Runner(Generic[B_co]):
         self._drop([name for name in self._tables if name not in spared])
 
     def _create(self, step: str, select: str) -> Table:
-        name = f"{self.backend.prefix}{next(self._numbers):03}_{step.rpartition('/')[2]}"
+        name = f"{self.backend.prefix}{next(self._numbers):03}_{re.split('[/.]', step)[-1]}"
         with traced(step, f"-- into {name}\n{select}"):
             size = self.backend.create(step, name, select)
         self._tables.append(name)
@@ -175,6 +176,18 @@ def traced(step: str, statement: str) -> Iterator[None]:
         trace.debug("-- %s: %.1f ms\n%s;", step, (time.perf_counter() - start) * 1000, statement)
 
 
+class _Steps(PackageLoader):
+    """In a template of several steps, each follows a line `-- name: STEP`. All share what stands above the first."""
+
+    def get_source(self, environment: Environment, template: str) -> tuple[str, str, Callable[[], bool] | None]:
+        file, _, step = template.removesuffix(".sql").partition(".")
+        source, path, is_current = super().get_source(environment, f"{file}.sql")
+        if step:
+            shared, *parts = re.split(r"^-- name: (\w+)\n", source, flags=re.MULTILINE)
+            source = shared + dict(zip(parts[::2], parts[1::2], strict=True))[step]
+        return source, path, is_current
+
+
 class _TemplateCache(BytecodeCache):
     """Compiled templates, in the temporary folder. A cleaner may remove it at any time, so each use opens it anew."""
 
@@ -192,7 +205,7 @@ class _TemplateCache(BytecodeCache):
 @cache
 def _templates(sql: Dialect) -> Environment:
     environment = Environment(
-        loader=PackageLoader("coherent_sql.sql_templates", ""),
+        loader=_Steps("coherent_sql.sql_templates", ""),
         bytecode_cache=_TemplateCache(),  # compiling the templates would otherwise be a fifth of a small run
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -18,6 +18,7 @@ from coherent_sql.errors import (
 if TYPE_CHECKING:
     from coherent_sql.api.baskets import Baskets, PreparedBaskets, open_baskets
     from coherent_sql.api.inspect import Explanation, Info
+    from coherent_sql.api.ledgers import LedgerSummary, read_ledger
     from coherent_sql.api.plan import Plan
     from coherent_sql.api.recommendations import Recommendations
     from coherent_sql.api.results import Families, Itemsets, Rules
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "api.baskets": ["Baskets", "PreparedBaskets", "open_baskets"],
     "api.inspect": ["Explanation", "Info"],
+    "api.ledgers": ["LedgerSummary", "read_ledger"],
     "api.plan": ["Plan"],
     "api.recommendations": ["Recommendations"],
     "api.results": ["Families", "Itemsets", "Rules"],
@@ -44,10 +46,38 @@ _HOMES = {
 }
 
 __all__ = [
-    "Audit", "Baskets", "CannotHideError", "CoherentSqlError", "EngineError", "Explanation", "Families", "Family",
-    "Info", "InputError", "Itemset", "Itemsets", "LimitError", "OptionError", "OutputError", "Plan", "Policy",
-    "PreparedBaskets", "Recommendation", "Recommendations", "Rule", "Rules", "ScoredRule", "Scores", "Script",
-    "UnknownItemError", "Verdict", "open_baskets", "read_rules", "sql_script",
+    "Audit",
+    "Baskets",
+    "CannotHideError",
+    "CoherentSqlError",
+    "EngineError",
+    "Explanation",
+    "Families",
+    "Family",
+    "Info",
+    "InputError",
+    "Itemset",
+    "Itemsets",
+    "LedgerSummary",
+    "LimitError",
+    "OptionError",
+    "OutputError",
+    "Plan",
+    "Policy",
+    "PreparedBaskets",
+    "Recommendation",
+    "Recommendations",
+    "Rule",
+    "Rules",
+    "ScoredRule",
+    "Scores",
+    "Script",
+    "UnknownItemError",
+    "Verdict",
+    "open_baskets",
+    "read_ledger",
+    "read_rules",
+    "sql_script",
 ]  # fmt: skip
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())

@@ -31,8 +31,12 @@ LINK = Goal(
     "coherent",
     "<=>",
     ("swap", "withhold"),
-    frozenset({"items", "within", "max_edits"}),
-    ("A recipient may tell which items were treated, and may guess a link from product names.", _NOT_ANONYMOUS),
+    frozenset({"items", "within", "accept_totals", "max_edits"}),
+    (
+        "A recipient may tell which items were treated, and may guess a link from names, prices, sibling products, "
+        "sales curves or older true data.",
+        _NOT_ANONYMOUS,
+    ),
     unlinks=True,
 )
 RULE = Goal(

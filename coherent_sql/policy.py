@@ -20,6 +20,11 @@ from coherent_sql.syntax import LONGEST_SPLIT, ItemsetLike, Names, Number, RuleL
 _SPECIAL = sorted({key for goal in GOALS.values() for key in goal.options})
 _COLUMNS = ("within", "carry")
 
+Recurring = Literal["corrected", "new"]
+"""What a basket is whose tid went out before, with other lines."""
+
+_CHOICES = {"method": get_args(Method), "goal": tuple(GOALS), "recurring": get_args(Recurring)}
+
 
 class MinedRule(Protocol):
     """A rule from a search, which can be given as a secret as it is."""
@@ -54,7 +59,10 @@ class PolicyOptions(TypedDict, total=False):
     carry: str | Iterable[str]
     value: str | None
     catalogue: str | PathLike[str] | None
+    accept_totals: bool | None
     ledger: str | PathLike[str] | Literal[False] | None
+    new_ledger: bool | None
+    recurring: Recurring | None
 
 
 @dataclass(frozen=True)
@@ -80,7 +88,10 @@ class Policy:
     carry: Names = ()
     value: str | None = None
     catalogue: str | None = None
-    ledger: str | Literal[False] | None = None  # None leaves it to the goal
+    ledger: str | Literal[False] | None = None  # False sets aside one that a policy file names
+    accept_totals: bool = False
+    new_ledger: bool = False
+    recurring: Recurring | None = None
 
     def __post_init__(self) -> None:
         """Take each value as people type it, so that `Policy(itemsets=["Milk,Tea"])` works."""
@@ -131,6 +142,8 @@ class Policy:
                 raise OptionError(f"The itemset {names[0]!r} has one item. Name two or more, or give it as --item.")
         if self.ledger and self.method == "paper":
             raise OptionError("--method paper takes no --ledger: its changes can be spotted in any one release.")
+        if self.ledger is None and (self.new_ledger or self.recurring):
+            raise OptionError(f"{'--new-ledger' if self.new_ledger else '--recurring'} needs --ledger FILE.")
         policy = replace(self, goal=goal.name, method=self.method or goal.methods[0])
         policy.criterion()  # a missing threshold is reported before any data is read
         return policy
@@ -231,9 +244,9 @@ def _parse(key: str, value: Any) -> Any:
         return _entries(key, [value] if key in _COLUMNS and isinstance(value, str) else value)
     if key in ("margin", "min_support", "min_confidence"):
         return syntax.fraction(value, _option(key))
-    if key in ("method", "goal"):
-        valid = value in (get_args(Method) if key == "method" else tuple(GOALS))
-        wanted = "swap, withhold, optimal or paper" if key == "method" else "link or rule"
+    if key in _CHOICES:
+        *some, last = (choice for choice in _CHOICES[key] if choice != "classic")  # that goal has its own commands
+        valid, wanted = value in _CHOICES[key], f"{', '.join(some)} or {last}"
     elif key in ("value", "catalogue", "ledger"):
         value = fspath(value) if isinstance(value, PathLike) else value
         valid, wanted = (isinstance(value, str) and value != "") or (key == "ledger" and value is False), "a name"

@@ -13,9 +13,14 @@
 {{ sql.compose(trimmed(unescape_formula(sql.exact_text(value))) if spelling.escaped else trimmed(value)) }}
 {%- endmacro %}
 
+{# A name as a reader sees it: in one case, and with one plain space for any run of spaces. #}
+{% macro loosely(name) -%}
+lower({{ sql.replace_all(name, SPACES | literal, "' '") }})
+{%- endmacro %}
+
 {# Two names are one item when their keys are equal. #}
 {% macro item_key(name, spelling) -%}
-{{ "lower(" ~ name ~ ")" if spelling.ignore_case else name }}
+{{ loosely(name) if spelling.ignore_case else name }}
 {%- endmacro %}
 
 {# Whether a name is an item at all: not blank, and not excluded. #}

@@ -33,7 +33,7 @@ def create_table(connection: duckdb.DuckDBPyConnection, rows: Export, new: NewTa
 
 def change(connection: duckdb.DuckDBPyConnection, script: "ChangeScript") -> None:
     """The plan was verified on these very baskets, so a matching fingerprint is the only check needed."""
-    runner = script.release.runner
+    runner = script.release.source.runner
     edits, expected = script.edits(runner), script.expected()
     with _refusals(), _transaction(connection):
         found = connection.execute(

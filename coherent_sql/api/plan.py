@@ -1,30 +1,35 @@
-"""A plan to hide some secrets: inspect it, write its release, or make its change."""
+"""A plan to hide some secrets: inspect it, write and record its release, or make its change."""
 
 import secrets
 from collections.abc import Callable
-from contextlib import ExitStack
-from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import duckdb
 
 from coherent_sql.api import borrowed
 from coherent_sql.api.display import Display, Displayed
-from coherent_sql.api.options import settings
 from coherent_sql.api.planning import Planning
+from coherent_sql.api.release_file import read_back, write_checked
 from coherent_sql.api.terms import Terms
 from coherent_sql.api.workspace import Workspace
-from coherent_sql.audit.recount import Recount
 from coherent_sql.engine.runner import Table
-from coherent_sql.errors import OptionError
+from coherent_sql.errors import OptionError, OutputError
 from coherent_sql.load.names import name_parts
 from coherent_sql.release.certificate import certificate
 from coherent_sql.release.record import record
 from coherent_sql.release.statements import ChangeScript
 from coherent_sql.report.audit_tables import link_table, size_text
-from coherent_sql.report.files import RELEASE_SUFFIXES, PathLike, check_output, sha256, staged, write_private
+from coherent_sql.report.files import (
+    RELEASE_SUFFIXES,
+    PathLike,
+    check_output,
+    drafted,
+    put_in_place,
+    sha256,
+    write_private,
+)
 from coherent_sql.report.private import write_certificate, write_report
 from coherent_sql.report.tables import NewTable
 from coherent_sql.syntax import Names
@@ -33,6 +38,11 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
 SEED_BITS = 63
+
+
+class Written(NamedTuple):
+    path: Path
+    numbers: Table  # (t, tid): the tids that the baskets have there
 
 
 class Plan(Displayed):
@@ -46,8 +56,9 @@ class Plan(Displayed):
             _ = planning.source_table
         seed = terms.policy.seed
         self._release, self.audit = planning.run(secrets.randbits(SEED_BITS) if seed is None else seed)
-        self._inputs = space.inputs + terms.files + planning.ledger_files
-        self._recorded = self._release.replay is None
+        self._inputs = space.inputs + terms.files + ([planning.ledger.path] if planning.ledger else [])
+        self._recorded = planning.ledger is None
+        self._written: Written | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -61,12 +72,11 @@ class Plan(Displayed):
 
     def inserted(self) -> list[Names]:
         """The new baskets."""
-        data, changes = self._release.job.data, self._release.changes
+        source, changes = self._release.source, self._release.changes
         filled: dict[int, list[str]] = dict(
-            data.runner.rows("release/new_baskets", added=changes.added, names=data.names)
+            source.runner.rows("release/file.named_baskets", lines=changes.added, names=source.names)
         )
-        first = data.stats.n_baskets
-        return [tuple(filled.get(t, ())) for t in range(first, first + changes.n_new)]
+        return [tuple(filled.get(t, ())) for t in range(source.n_baskets, source.n_baskets + changes.n_new)]
 
     def added(self) -> list[tuple[Any, str]]:
         """The new lines, as (tid, item); new baskets have unused tids."""
@@ -78,33 +88,40 @@ class Plan(Displayed):
 
     def write(self, path: PathLike, *, keep_tids: bool = False, force: bool = False) -> None:
         """Write the release (.csv, .parquet or .duckdb), record it in the ledger, and add its hash to the audit."""
-        space, numbers = self._space, self._numbers
         target = check_output(path, force=force, sources=self._inputs, suffixes=RELEASE_SUFFIXES)
-        with space.runner.scope(), ExitStack() as publishing:
-            draft = publishing.enter_context(staged(target, force=force))
-            self._write_and_confirm(self._release.rows(numbers, keep_tids=keep_tids), draft)
+        numbers = self._numbers(keep_tids)
+        with self._space.runner.scope(), drafted(target) as draft:
+            write_checked(self._space, self._release.rows(numbers), draft, numbered=not keep_tids)
             digest = sha256(draft)
             check_output(target, force=force)
-            self._publish({"name": target.name, "sha256": digest}, draft, publishing.close)
+            self._publish(
+                {"name": target.name, "sha256": digest}, draft, partial(put_in_place, draft, target, force=force)
+            )
         self.audit.hashes["release"], self.audit.files["release"] = digest, str(target)
+        self._written = Written(target, numbers)
 
     def write_report(self, path: PathLike, *, force: bool = False) -> None:
         """The audit as .json or .html, readable by the owner only."""
-        write_report(self.audit.to_dict(), path, force=force, sources=[*self._inputs, *self._written])
+        write_report(self.audit.to_dict(), path, force=force, sources=self._spared)
 
     def write_certificate(self, path: PathLike, *, force: bool = False) -> None:
         """The recipient's certificate of the release that was written last, as .json or .html."""
         if not self._written:
             raise OptionError("A certificate holds the hash of a release. Write the release first.")
-        paper = certificate(self.audit, self._release, self._written[0].name)
-        write_certificate(paper, path, force=force, sources=[*self._inputs, *self._written])
+        space, (file, numbers) = self._space, self._written
+        if not file.is_file() or sha256(file) != self.audit.hashes["release"]:
+            raise OutputError(f"{file} has changed or gone since it was written, so it cannot be certified.")
+        with space.runner.scope():
+            written = read_back(space, file, [column.name for column in self._release.columns])
+            paper = {"release": file.name} | certificate(self.audit, self._release, numbers, space.loaded, written)
+        write_certificate(paper, path, force=force, sources=self._spared)
 
     def to_sql(self) -> str:
         """A guarded script that makes the same change to the source table. It names the secrets."""
         return self._script_text
 
     def write_sql(self, path: PathLike, *, force: bool = False) -> None:
-        write_private(check_output(path, force=force, sources=self._inputs), self.to_sql(), force=force)
+        write_private(check_output(path, force=force, sources=self._spared), self.to_sql(), force=force)
 
     def to_table(
         self, name: str, connection: duckdb.DuckDBPyConnection | None = None, *, keep_tids: bool = False
@@ -113,15 +130,15 @@ class Plan(Displayed):
         target = connection or self._space.connection
         if not target:
             raise OptionError("The source is not a connection, so give one: to_table(name, connection).")
-        numbers, table = self._numbers, NewTable(name_parts(name), replace_option=None)
+        table = NewTable(name_parts(name), replace_option=None)
         with self._space.runner.scope():
-            rows = self._space.export(self._release.rows(numbers, keep_tids=keep_tids))
+            rows = self._space.export(self._release.rows(self._numbers(keep_tids)))
             self._publish({"name": name}, None, lambda: borrowed.create_table(target, rows, table))
         self.audit.files["release"] = f"the table {name}"
 
     def to_spark(self, *, keep_tids: bool = False) -> "DataFrame":
         """The release as a Spark DataFrame, to write in as many parts as it needs. The ledger records it now."""
-        frame = self._space.to_spark(self._release.rows(self._numbers, keep_tids=keep_tids))
+        frame = self._space.to_spark(self._release.rows(self._numbers(keep_tids)))
         self._publish({"name": "a DataFrame"}, None, lambda: None)
         self.audit.files["release"] = "a DataFrame"
         return frame
@@ -136,34 +153,24 @@ class Plan(Displayed):
     def _script_text(self) -> str:
         return self._script().text()
 
-    @cached_property
-    def _numbers(self) -> Table:
-        return self._release.numbers()
-
     @property
-    def _written(self) -> list[Path]:
-        return [Path(self.audit.files["release"])] if "release" in self.audit.hashes else []
+    def _spared(self) -> list[Path]:
+        return self._inputs + ([self._written.path] if self._written else [])
 
-    def _write_and_confirm(self, rows: Table, draft: Path) -> None:
-        space, job = self._space, self._release.job
-        space.write_release(rows, draft)
-        space.runner.drop(rows)
-        options = settings(ignore_case=space.spelling.ignore_case, tid="tid", item_column="item", layout="long")
-        written = space.beside(draft, options)
-        lines = replace(written.loaded.lines, size=rows.size)
-        self._release.confirm(Recount.read(space.runner, lines, written.spelling, job.categories))
+    def _numbers(self, keep_tids: bool) -> Table:
+        return self._release.kept_tids() if keep_tids else self._release.numbers
 
     def _publish(self, described: dict[str, str], draft: Path | None, publish: Callable[[], None]) -> None:
         """One plan is one entry in the ledger, in however many forms it is written."""
         if self._recorded:
             publish()
         else:
-            record(self._release, self._numbers, described, draft, publish)
+            record(self._release, self.audit, self._planning.replay, described, draft, publish)
             self._recorded = True
 
     def _script(self) -> ChangeScript:
-        return ChangeScript(self._release, self._planning.source_table)
+        return ChangeScript(self._release, self.audit, self._planning.categories, self._planning.source_table)
 
     def _display(self) -> Display:
         report = self.audit.to_dict()
-        return Display(self.audit.verdict, *link_table(report), note=size_text(report))
+        return Display(f"{self.audit.verdict}\n{report['advice']}", *link_table(report), note=size_text(report))

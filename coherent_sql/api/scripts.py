@@ -9,8 +9,8 @@ from coherent_sql.api.labels import labels_query
 from coherent_sql.api.options import Engine, TableOptions, settings
 from coherent_sql.api.searches import Searches, several_itemsets
 from coherent_sql.api.terms import Terms
-from coherent_sql.api.verify_script import verdict_steps
-from coherent_sql.audit.verdict import PRIVATE
+from coherent_sql.audit.audit import PRIVATE
+from coherent_sql.audit.script import verdict_steps
 from coherent_sql.counting.encode import Encoded, encode
 from coherent_sql.counting.lookup import named_itemsets
 from coherent_sql.engine.dialects import DIALECTS
@@ -117,7 +117,7 @@ class Script(Searches[str, str]):
             return verdict_steps(runner, loaded, self._settings.spelling, policy)
 
         what = f"Recounts {family} secrets, and ends in an error if one is exposed. {PRIVATE}"
-        return self._write("verdict", what, steps, last_step="audit/require_hidden")
+        return self._write("verdict", what, steps, last_step="audit/script.require_hidden")
 
     def _check_size_limit(self, limit: int | None) -> None:
         if self._as_query and limit is None:

@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from coherent_sql.api.workspace import Workspace
-from coherent_sql.audit.categories import Categories, catalogue_values, key
-from coherent_sql.audit.recount import fingerprint
+from coherent_sql.audit.audit import Audit
+from coherent_sql.audit.categories import Categories, catalogue_values, describing_columns
+from coherent_sql.audit.recount import Recount, fingerprint
+from coherent_sql.audit.siblings import siblings
+from coherent_sql.audit.treated import Unit
 from coherent_sql.counting.lookup import unknown_items
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import UnknownItemError
 from coherent_sql.goals import Family
-from coherent_sql.load.columns import typed
 from coherent_sql.policy import Policy, PolicyOptions
 from coherent_sql.report.files import PathLike, sha256
 from coherent_sql.syntax import Names, show_itemset
@@ -66,8 +68,11 @@ def source_hashes(role: str, space: Workspace) -> dict[str, str]:
     return {role: f"baskets:{digest}"} | named
 
 
-def source_name(space: Workspace) -> str:
-    return ", ".join(map(str, space.files)) or space.loaded.description
+def described(space: Workspace) -> dict[str, str]:
+    """The source by name, with the table and the filter that picked its rows."""
+    read = space.settings.read.for_source()
+    name = ", ".join(map(str, space.files)) or space.loaded.description
+    return {key: text for key, text in {"source": name, "table": read.table, "where": read.where}.items() if text}
 
 
 def lacking(space: Workspace, names: Table, wanted: Iterable[str]) -> list[str]:
@@ -82,8 +87,8 @@ def absent_items(
     space: Workspace, names: Table, missing: list[str], known: Collection[str], place: str, advice: str = ""
 ) -> Names:
     """Of the `missing` names, those that are no misspelling: the catalogue has them, or they are `known` otherwise."""
-    keys = {key(name, space.spelling) for name in known}
-    unknown = [name for name in missing if key(name, space.spelling) not in keys]
+    keys = set(map(space.spelling.key, known))
+    unknown = [name for name in missing if space.spelling.key(name) not in keys]
     if unknown and (catalogue := space.loaded.catalogue):
         unknown = lacking(space, catalogue_values(space.runner, catalogue, [catalogue.key], space.spelling), unknown)
     if unknown:
@@ -103,11 +108,18 @@ def money_categories(space: Workspace, categories: Categories | None) -> Table |
     catalogue = space.loaded.catalogue
     if not catalogue:
         return None
-    every = (typed(name, catalogue.columns, "--catalogue") for name in catalogue.columns or ())
-    columns = dict.fromkeys(categories.columns.values() if categories else (c for c in every if c != catalogue.key))
-    return catalogue_values(space.runner, catalogue, list(columns), space.spelling) if columns else None
+    columns = dict.fromkeys(categories.columns.values() if categories else describing_columns(catalogue))
+    return catalogue_values(space.runner, catalogue, columns, space.spelling) if columns else None
 
 
-def shown_labels(space: Workspace, names: Iterable[str]) -> dict[str, str]:
-    ids = sorted(names) if space.loaded.labels else []
-    return {name: label for name, label in zip(ids, space.labels.shown(ids), strict=True) if label != name}
+def with_context(report: Audit, release: Recount, treated: list[Unit], *spaces: Workspace) -> Audit:
+    """The audit with what the lookups of these sources add: sibling products, and the items' labels."""
+    report = replace(report, treated=treated)
+    if treated and (catalogue := next(filter(None, (space.loaded.catalogue for space in spaces)), None)):
+        partners = report.source.partners if report.source else []
+        report = replace(report, siblings=siblings(release, catalogue, report.policy, treated, partners))
+    ids = sorted(report.named_items())
+    labels = {name: spelt for name, spelt in release.spelt(ids).items() if spelt != name}  # money is summed by key
+    for space in reversed(spaces):
+        labels |= {name: label for name, label in zip(ids, space.labels.shown(ids), strict=True) if label != name}
+    return replace(report, labels=labels)

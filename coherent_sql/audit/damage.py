@@ -1,9 +1,12 @@
 """Damage: the rules and itemsets that hold in only one of two data sets, compared by their items' names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any, NamedTuple
 
+from coherent_sql.audit.named import Named
+from coherent_sql.audit.recount import Recount
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import frequent_itemsets
 from coherent_sql.counting.lattice import Lattice, lattice
@@ -22,6 +25,7 @@ MOST_SPLITS = 25_000_000  # of the frequent itemsets; comparing their rules take
 SHARE_OF_LIMIT = 25  # an audit is a side job, so it gives up on a search this many times sooner than `mine` does
 HIGHEST_COUNT = 9  # raised this far, a min count sheds the rules of a few long, alike baskets and little else
 FIRST_SIZE_LIMIT = 5
+MOST_WORK = 20_000_000  # joined rows, for the rules of three items around the treated ones
 
 
 class ChangedRule(NamedTuple):
@@ -107,6 +111,52 @@ def damage(before: Encoded, after: Encoded, policy: Policy, mined: Mined) -> dic
         return _classic_damage(before, after, policy)
 
 
+def damage_around(before: Recount, after: Recount, policy: Policy, changed: Collection[int]) -> dict[str, Damage]:
+    """The same where only some items' lines have changed, so that only the rules which hold one of them can.
+
+    The two recounts number their items alike.
+    """
+    old, size = _rules_around(before, changed, DEFAULT_SIZE)
+    new, size = _rules_around(after, changed, size)
+    old = {sides: rule for sides, rule in old.items() if sum(map(len, sides)) <= size}
+    secret = {frozenset(map(before.spelling.key, names)) for names, _ in _secrets(policy)}
+    gone, created = (
+        sorted((rule for sides, rule in one.items() if sides not in other), key=lambda rule: (-rule.n_both, rule))
+        for one, other in [(old, new), (new, old)]
+    )
+
+    def holds_a_secret(rule: ChangedRule) -> bool:
+        items = list(map(before.spelling.key, rule.antecedent + rule.consequent))
+        return any(frozenset(part) in secret for n in range(len(items)) for part in combinations(items, n + 1))
+
+    lost = [rule for rule in gone if not holds_a_secret(rule)]
+    text = f"coherent rules of up to {size} items on {DEFAULT_MIN_COUNT} baskets or more that hold a treated item"
+    counts = len(old), len(lost), len(created), len(gone) - len(lost)
+    return {"rules": Damage(*counts, lost[:MOST_LISTED], created[:MOST_LISTED], text, size < DEFAULT_SIZE)}
+
+
+def _rules_around(
+    data: Recount, centres: Collection[int], size: int
+) -> tuple[dict[frozenset[Names], ChangedRule], int]:
+    """By their sides, up to this size, or only the pairs if more would be too many."""
+    runner, rows = data.runner, []
+    if centres:
+        with runner.scope():
+            tables = {"lines": data.lines, "names": data.names, "totals": data.totals}
+            tables["near"] = runner.table("audit/around.near", centres=sorted(centres), **tables)
+            tables["partners"] = runner.table("audit/around.partners", **tables)
+            if size > 2 and runner.rows("audit/around.work", **tables)[0][0] > MOST_WORK:
+                size = 2
+            rows = runner.rows("audit/around.rules", triples=size > 2, n_baskets=str(data.n_baskets), **tables)
+    found = {frozenset([tuple(sorted(x)), tuple(y)]): n for x, y, n in rows}
+    return {sides: ChangedRule(min(sides), max(sides), n) for sides, n in found.items()}, size
+
+
+def with_members(policy: Policy, named: Named) -> Policy:
+    """The items of a secret category are secret too, so the loss of their rules is no damage."""
+    return replace(policy, items=(*policy.items, *(item.name for name in policy.items for item in named.items(name))))
+
+
 def scope_text(damage: dict[str, Damage]) -> str:
     """One sentence on what was compared."""
     scopes = " and ".join(part.scope for part in damage.values())
@@ -135,7 +185,9 @@ def _coherent_damage(before: Encoded, after: Encoded, policy: Policy, mined: Min
         old, scope = coherent_rules(before, asked)
         new, scope = coherent_rules(after, scope)
     if scope != asked:
-        old = before.runner.query("audit/in_scope", rules=old, min_count=scope.min_count, max_size=scope.max_size)
+        old = before.runner.query(
+            "audit/damage.in_scope", rules=old, min_count=scope.min_count, max_size=scope.max_size
+        )
     was, now = from_lists(before, [old]), from_lists(after, [new])
     was, now = Found(_named(before, was.sides), was.splits), Found(_named(after, now.sides), now.splits)
     text = f"coherent rules of up to {scope.max_size} items on {scope.min_count:,} baskets or more"
@@ -150,7 +202,7 @@ def _classic_damage(before: Encoded, after: Encoded, policy: Policy) -> dict[str
 
     def compare(kind: str, size: int | None, splits: Callable[[Lattice, Table], Table]) -> Damage:
         was, now = (
-            Found(sides, splits(found, runner.query("audit/short_itemsets", sides=found.sides, max_size=size)))
+            Found(sides, splits(found, runner.query("audit/damage.short_itemsets", sides=found.sides, max_size=size)))
             for sides, found in zip(named, (old, new), strict=True)
         )
         text = f"{kind} of up to {size} items" if size else f"{kind} of any size"
@@ -166,7 +218,7 @@ def _classic_damage(before: Encoded, after: Encoded, policy: Policy) -> dict[str
 def size_for_rules(frequent: Lattice) -> int | None:
     """The largest size up to which the itemsets have few enough splits to list; None if they all do."""
     total = 0
-    for size, n_itemsets in frequent.data.runner.rows("audit/itemset_sizes", sides=frequent.sides):
+    for size, n_itemsets in frequent.data.runner.rows("audit/damage.itemset_sizes", sides=frequent.sides):
         total += n_itemsets * (2**size - 2)
         if total > min(MOST_SPLITS, allowance(frequent.data)):
             return max(2, int(size) - 1)
@@ -174,7 +226,7 @@ def size_for_rules(frequent: Lattice) -> int | None:
 
 
 def _named(data: Encoded, sides: Table) -> Table:
-    return data.runner.table("audit/named_sides", sides=sides, items=data.items, spelling=data.spelling)
+    return data.runner.table("audit/damage.named_sides", sides=sides, items=data.items, spelling=data.spelling)
 
 
 def _compare(data: Encoded, policy: Policy, old: Found, new: Found, scope: str, narrowed: bool) -> Damage:
@@ -184,17 +236,19 @@ def _compare(data: Encoded, policy: Policy, old: Found, new: Found, scope: str, 
 
         def only_in(one: Found, other: Found) -> Table:
             tables = {"rules": one.splits, "sides": one.sides, "others": other.splits, "other_sides": other.sides}
-            return runner.table("audit/changed", symmetric=symmetric, **tables)
+            return runner.table("audit/damage.changed", symmetric=symmetric, **tables)
 
         def listed(rules: Table, sides: Table) -> list[ChangedRule]:
             if rules.empty:
                 return []
-            rows = runner.rows("audit/listed", rules=rules, sides=sides, symmetric=symmetric, most=MOST_LISTED)
+            rows = runner.rows("audit/damage.listed", rules=rules, sides=sides, symmetric=symmetric, most=MOST_LISTED)
             return [ChangedRule(tuple(x), tuple(y), n) for x, y, n in rows]
 
         gone, created = only_in(old, new), only_in(new, old)
         secrets = runner.values("secrets", {"x": "texts", "y": "texts"}, _secrets(policy))
-        lost = runner.table("audit/not_secret", rules=gone, sides=old.sides, secrets=secrets, spelling=data.spelling)
+        lost = runner.table(
+            "audit/damage.not_secret", rules=gone, sides=old.sides, secrets=secrets, spelling=data.spelling
+        )
         n_before, n_gone, n_lost, n_created = (table.size or 0 for table in (old.splits, gone, lost, created))
         lists = listed(lost, old.sides), listed(created, new.sides)
     return Damage(n_before, n_lost, n_created, n_gone - n_lost, *lists, scope, narrowed)

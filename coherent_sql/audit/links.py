@@ -1,26 +1,23 @@
-"""The recipient's view: whether a secret's items share more baskets than chance allows, and how a miner ranks them."""
+"""The link test: whether a secret's sides share more or fewer baskets than chance allows, and how they rank."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import combinations, product
-from math import inf
 from typing import Any, NamedTuple
 
-from coherent_sql import syntax
 from coherent_sql.audit.recount import Recount
+from coherent_sql.audit.secrets import secrets
+from coherent_sql.audit.things import JOINER, Pair, held, things_of
 from coherent_sql.engine.runner import Table
 from coherent_sql.policy import Policy
+from coherent_sql.syntax import show_itemset
 
-FALSE_ALARMS = 0.05  # the most often that data with no link is called linked, all pairs together
-# As a pool grows, two rare items that sell no more look ever less like chance, and what went out cannot be mended.
-# So a hider also mends the pairs whose p-value is within this factor of being linked, up to this p-value.
-NEAR = {"near": 10_000, "at_most": 1e-5}
-FIRST_SCREEN = 20  # recommendations
-MOST_LISTED = 2_000  # for each secret
+FALSE_ALARMS = 0.05  # the most often that data with no link fails the test, all pairs together
+MOST_LISTED = 2_000  # for each secret; more are counted
+MOST_PLACED = 20  # of those are also given the place that chance would give them
 
 TEST = (
-    "Links are found by a one-sided binomial test, stratified by basket length and Bonferroni-corrected for "
-    f"all pairs checked. It raises a false alarm in at most {FALSE_ALARMS:.0%} of runs."
+    "Links are found by one-sided binomial tests, over all baskets and among baskets with as many other lines, "
+    f"Bonferroni-corrected for all pairs checked. They raise a false alarm in at most {FALSE_ALARMS:.0%} of runs."
 )
 
 
@@ -30,18 +27,20 @@ class View(NamedTuple):
     n_both: int = 0
     n_item: int = 0
     n_partner: int = 0
-    chance: float = 0.0  # the joint count that the baskets' lengths alone would give
+    chance: float = 0.0  # the joint count by chance: plain, unless a banded figure decided
     lift: float = 0.0
     p_value: float = 1.0
     linked: bool = False
+    apart: bool = False
+    beyond_length: bool = False  # it is linked by more than that long baskets hold more of everything
     place: int | None = None  # of the partner among the item's recommendations; None if they share no basket
-    chance_place: int | None = None  # the same at a joint count of `chance`
+    place_back: int | None = None  # of the item among the partner's, where the secret names both
+    chance_place: int | None = None  # `place` at a joint count of `chance`
+    shows_at: int | None = None  # the joint count from which it would be linked; None if it shows, or never could
 
-
-class Pair(NamedTuple):
-    secret: str
-    item: str
-    partner: str
+    @property
+    def shows(self) -> bool:
+        return self.linked or self.apart
 
 
 @dataclass(frozen=True)
@@ -49,63 +48,46 @@ class Link:
     pair: Pair
     view: View
     group: str | None = None
-    own: bool = False  # the secret names this very pair
-    near: bool = False  # it is linked, or nearly
+    own: bool = False  # the secret names this very pair, or the caller asked for it
+    before: View | None = None  # in the source, where that was recounted
 
     def to_dict(self) -> dict[str, Any]:
-        return self.pair._asdict() | {"group": self.group, "after": self.view._asdict()}
-
-
-def secret_pairs(policy: Policy) -> list[tuple[str, str, str | None]]:
-    """(secret, a, b) for each two names that must not be linked. With no b, a must be linked with nothing."""
-    arrow = policy.aim.arrow
-    return [
-        *((syntax.show_itemset(names), a, b) for names in policy.itemsets for a, b in combinations(names, 2)),
-        *((syntax.show_rule(*rule, arrow), a, b) for rule in policy.rules for a, b in product(*rule)),
-        *((name, name, None) for name in policy.items),
-    ]
-
-
-def chance_notes(links: Iterable[Link], labels: Mapping[str, str]) -> list[str]:
-    """Say where a secret's partner is still recommended early, but only as early as any such item would be."""
-    high = [
-        syntax.show_itemset(labels.get(name, name) for name in link.pair[1:])
-        for link in links
-        if link.own
-        and not link.view.linked
-        and max(link.view.place or inf, link.view.chance_place or inf) <= FIRST_SCREEN
-    ]
-    note = f"Chance alone puts the partner among the first {FIRST_SCREEN} recommendations, so it stays there for: "
-    return [f"{note}{'; '.join(high)}."] if high else []
+        secret, x, y = self.pair
+        item, partner = (side[0] if len(side) == 1 else show_itemset(side) for side in (x, y))
+        names = {"secret": secret, "item": item, "partner": partner, "antecedent": x, "consequent": y}
+        views = {"before": self.before, "after": self.view}
+        return names | {"group": self.group} | {time: view._asdict() for time, view in views.items() if view}
 
 
 class LinkRecount:
     """`listed` is a table of the pairs worth showing, among them those that the caller asks for `also`."""
 
     def __init__(self, data: Recount, policy: Policy, also: Iterable[Pair] = ()) -> None:
-        self.data = data = data.with_categories()
-        runner, pairs = data.runner, secret_pairs(policy)
-        rows = [*((*pair, True) for pair in pairs), *((*pair, False) for pair in also)]
-        tables = {"lines": data.lines, "names": data.names}
-        tables["terms"] = runner.table("audit/links/terms", rows=rows, spelling=data.spelling)
-        tables["subjects"] = runner.table("audit/links/subjects", members=data.members, **tables)
-        tables["totals"] = runner.table("audit/links/totals", **tables)
-        tables["joint_counts"] = runner.table("audit/links/joint_counts", **tables)
-        tables["pairs"] = runner.table("audit/links/pairs", **tables)
-        rate = FALSE_ALARMS / max(1, len({secret for secret, *_ in pairs}))
-        tested = runner.query("audit/links/test", baskets=data.baskets, rate=rate, **tables)
-        self.listed: Table = runner.table(
-            "audit/links/listed", tested=tested, list_own=not data.sliced, most=MOST_LISTED, **NEAR, **tables
+        self.data = data
+        runner, things = data.runner, things_of(data, policy, also)
+        tables = {"things": things.things, "terms": things.terms, "baskets": data.baskets, "sizes": data.sizes}
+        tables["held"] = held(data, things)
+        compound = things.groups or things.sides
+        tables["totals"] = runner.table("audit/recount.totals", lines=tables["held"]) if compound else data.totals
+        tables["subjects"] = runner.table("audit/things.subjects", groups=things.groups, **tables)
+        for step in ("joint_counts", "pairs", "banded", "margins", "figures"):
+            tables[step] = runner.table(f"audit/links.{step}", **tables)
+        tested = runner.query("audit/links.test", rate=FALSE_ALARMS / max(1, len(secrets(policy))), **tables)
+        self.listed = runner.table(
+            "audit/link_view.listed", tested=tested, list_own=not data.sliced, most=MOST_LISTED, **tables
         )
+        self.shows_at: Table = runner.query("audit/link_view.shows_at", listed=self.listed, **tables)
         self._tables = tables
 
-    def links(self) -> list[Link]:
-        runner, sliced = self.data.runner, self.data.sliced
-        partners = runner.query("audit/links/partners", listed=self.listed, **self._tables)
-        ranked = runner.query("counting/ranked_partners", pairs=partners)
-        return [
-            Link(Pair(secret, item, partner), View(*view), group if sliced else None, own, near)
-            for secret, item, partner, group, own, near, *view in runner.rows(
-                "audit/links/view", listed=self.listed, ranked=ranked
-            )
-        ]
+    def links(self) -> tuple[list[Link], dict[str, int]]:
+        """The listed pairs, strongest first; and for each secret how many pairs show in all."""
+        runner, tables = self.data.runner, self._tables | {"listed": self.listed, "shows_at": self.shows_at}
+        ranked = runner.table("counting/ranked_partners", pairs=runner.query("audit/link_view.partners", **tables))
+        links, showing = [], {}
+        for secret, x, y, group, own, n_showing, *view in runner.rows(
+            "audit/link_view.view", ranked=ranked, most_placed=MOST_PLACED, **tables
+        ):
+            pair = Pair(secret, tuple(x.split(JOINER)), tuple(y.split(JOINER)))
+            links.append(Link(pair, View(*view), group if self.data.sliced else None, own))
+            showing[secret] = n_showing
+        return links, showing

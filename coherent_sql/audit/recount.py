@@ -1,10 +1,12 @@
 """Baskets as the recount reads them: plain tables of lines and names. It shares no counting with the miners."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from coherent_sql.audit.categories import Categories
 from coherent_sql.counting.encode import Spelling
 from coherent_sql.engine.runner import AnyRunner, Table
+from coherent_sql.errors import OptionError
 
 
 @dataclass(frozen=True)
@@ -13,61 +15,91 @@ class Recount:
 
     runner: AnyRunner
     spelling: Spelling
-    lines: Table  # (tid, item, grp), each once; items are numbers
-    names: Table  # (item, name)
-    baskets: Table  # (tid, grp, band)
+    names: Table  # (item, name, spelt): `name` is what items are compared by
+    lines: Table  # (tid, item, grp), each once. Items are numbers, and every basket has a row, if only with no item
+    baskets: Table  # (tid, grp, length, kind)
     sizes: Table  # (grp, n): the baskets of each slice
+    totals: Table  # (grp, item, n)
     categories: Categories | None = None
     sliced: bool = False
 
     @classmethod
-    def read(
-        cls,
-        runner: AnyRunner,
-        source: Table,
-        spelling: Spelling,
-        categories: Categories | None = None,
-        *,
-        sliced: bool = False,
-    ) -> "Recount":
+    def of(cls, runner: AnyRunner, spelling: Spelling, names: Table, lines: Table) -> "Recount":
+        baskets = runner.table("audit/recount.baskets", lines=lines)
+        sizes = runner.table("audit/recount.sizes", baskets=baskets)
+        return cls(runner, spelling, names, lines, baskets, sizes, runner.table("audit/recount.totals", lines=lines))
+
+    @classmethod
+    def read(cls, runner: AnyRunner, source: Table, spelling: Spelling, *, sliced: bool = False) -> "Recount":
         """From lines (tid, item[, grp]) as they are stored."""
-        spellings = runner.query("audit/names", source=source, spelling=spelling)
-        numbered = runner.table("audit/recount/numbered_names", spellings=spellings)
-        lines = runner.sliced(
-            "audit/recount/distinct_lines", source.size, source=source, numbered=numbered, grouped=sliced
-        )
-        lines = lines if sliced else unsliced(lines)
-        names = Table(f"(SELECT DISTINCT item, name FROM {numbered} WHERE item IS NOT NULL)")
-        baskets = runner.table("audit/recount/baskets", lines=lines, every=None)
-        sizes = runner.table("audit/recount/sizes", baskets=baskets)
-        return cls(runner, spelling, lines, names, baskets, sizes, categories, sliced)
+        numbered = runner.table("audit/recount.numbered", spellings=spellings(runner, source, spelling))
+        lines = runner.sliced("audit/recount.lines", source.size, source=source, numbered=numbered, sliced=sliced)
+        lines = lines if sliced else runner.query("audit/recount.whole", table=lines)
+        names = runner.table("audit/recount.names", numbered=numbered)
+        return replace(cls.of(runner, spelling, names, lines), sliced=sliced)
+
+    @property
+    def n_baskets(self) -> int:
+        return self.baskets.size or 0
 
     @property
     def members(self) -> Table | None:
         return self.categories.members if self.categories else None
 
-    def digest(self) -> object:
-        """Equal for the same baskets, in any order and under any ids."""
-        return self.baskets.size, self.runner.rows("audit/recount/digest", lines=self.lines, names=self.names)
+    def with_lines(self, lines: Table) -> "Recount":
+        """Other baskets of the same items."""
+        return replace(self.of(self.runner, self.spelling, self.names, lines), categories=self.categories)
+
+    def alike(self, groups: Table) -> "Recount":
+        """With chance taken only among baskets that have the same value in `groups`, a table of (tid, value)."""
+        return replace(self, baskets=self.runner.table("audit/recount.alike", baskets=self.baskets, groups=groups))
 
     def with_categories(self, *, replace_items: bool = False) -> "Recount":
         """Each category as one more item of the baskets that hold it, beside its own items or in their place."""
         if not self.members:
             return self
         runner = self.runner
-        names = runner.table("audit/recount/category_names", names=self.names, members=self.members)
-        lines = runner.table(
-            "audit/recount/category_lines", lines=self.lines, names=names, members=self.members, replace=replace_items
+        names = runner.table("audit/categories.names", names=self.names, members=self.members)
+        tables = {"lines": self.lines, "names": names, "members": self.members}
+        return replace(self, lines=runner.table("audit/categories.lines", replace=replace_items, **tables), names=names)
+
+    def spelt(self, names: Iterable[str]) -> dict[str, str]:
+        """How the data spells the items that are compared under these names."""
+        wanted = sorted(set(names)) if self.spelling.ignore_case else []
+        if not wanted:
+            return {}
+        spelt: dict[str, str] = dict(self.runner.rows("audit/recount.spelt", names=self.names, wanted=wanted))
+        return spelt | {self.spelling.key(name): name for name in (self.categories.columns if self.categories else ())}
+
+    def digest(self) -> object:
+        """Equal for the same baskets, in any order and under any ids."""
+        return self.n_baskets, self.runner.rows("audit/recount.digest", lines=self.lines, names=self.names)
+
+    def refuse_twins(self, names: Iterable[str], *, with_case: bool) -> None:
+        """A recipient who takes 85123A and 85123a for one item could find a secret that neither shows alone."""
+        if self.spelling.ignore_case:
+            return
+        runner = self.runner
+        twins = runner.query(
+            "audit/recount.twins", names=self.names, wanted=list(names), with_case=with_case, loud=not runner.live
         )
-        return replace(self, lines=lines, names=names)
+        if not runner.live:
+            runner.store(twins)
+            return
+        for name, twin in runner.fetch(twins):
+            way = "case" if name.lower() == twin.lower() else "spaces"
+            raise OptionError(
+                f"The items {name!r} and {twin!r} differ only in {way}. "
+                "Give --ignore-case to treat them as one, or --match-case for only the one you named."
+            )
 
 
-def unsliced(table: Table) -> Table:
-    return Table(f"(SELECT *, '' AS grp FROM {table} AS whole)", table.size)
+def spellings(runner: AnyRunner, source: Table, spelling: Spelling) -> Table:
+    """A query for (item, name, spelt): what each stored value stands for."""
+    return runner.query("audit/recount.spellings", source=source, spelling=spelling)
 
 
 def fingerprint(runner: AnyRunner, source: Table, spelling: Spelling) -> Table:
     """One query, with no work table, so that it can run on a caller's connection."""
-    names = runner.query("audit/names", source=source, spelling=spelling)
-    lines = runner.query("audit/lines", source=source, names=names)
-    return runner.query("audit/fingerprint", source=source, lines=lines)
+    lines = runner.query("audit/fingerprint.lines", source=source, names=spellings(runner, source, spelling))
+    return runner.query("audit/fingerprint.digest", source=source, lines=lines)

@@ -37,6 +37,10 @@ class Cells(NamedTuple):
     def lift(self) -> float:
         return self.n_both and self.confidence * sum(self[:4]) / (self.n_both + self.n_consequent_only)
 
+    def turned(self) -> "Cells":
+        """The cells of the same coherent rule with its sides exchanged."""
+        return self._replace(n_antecedent_only=self.n_consequent_only, n_consequent_only=self.n_antecedent_only)
+
     def to_dict(self, *, is_rule: bool = True) -> dict[str, float | None]:
         """An itemset has no confidence or lift."""
         ratios = {"confidence": self.confidence, "lift": self.lift}
@@ -119,13 +123,13 @@ class RuleRecount:
 
     def _table(self, data: Recount, secrets: list[_Secret]) -> Table:
         return data.runner.table(
-            "audit/rules/secrets", rows=secrets, sizes=data.sizes, own=not data.sliced, spelling=data.spelling
+            "audit/rules.secrets", rows=secrets, sizes=data.sizes, own=not data.sliced, spelling=data.spelling
         )
 
     def _member_secrets(self, data: Recount, secrets: list[_Secret]) -> Table:
         tables = {"lines": data.lines, "names": data.names, "members": data.members}
         return data.runner.table(
-            "audit/rules/member_secrets", rows=secrets, fewest=self.fewest, spelling=data.spelling, **tables
+            "audit/rules.member_secrets", rows=secrets, fewest=self.fewest, spelling=data.spelling, **tables
         )
 
     def _splits(self, data: Recount, secrets: Table, reach: int) -> list[Table]:
@@ -133,11 +137,11 @@ class RuleRecount:
         runner, splits = data.runner, []
         for further in range(max(reach, 1), 0, -1):
             common = {"secrets": secrets, "lines": data.lines, "names": data.names}
-            held = runner.table("audit/rules/held", **common)
-            neighbours = runner.table("audit/rules/neighbours", held=held, **common) if reach else None
+            held = runner.table("audit/rules.held", **common)
+            neighbours = runner.table("audit/rules.neighbours", held=held, **common) if reach else None
             splits.append(
                 runner.query(
-                    "audit/rules/splits",
+                    "audit/rules.splits",
                     held=held,
                     neighbours=neighbours,
                     sizes=data.sizes,
@@ -146,7 +150,7 @@ class RuleRecount:
                 )
             )
             if further > 1:
-                secrets = runner.table("audit/rules/wider", secrets=secrets, neighbours=neighbours)
+                secrets = runner.table("audit/rules.wider", secrets=secrets, neighbours=neighbours)
                 if secrets.empty:
                     break
                 if (secrets.size or 0) > MOST_WIDENED:
@@ -157,33 +161,51 @@ class RuleRecount:
         """The shortest classic rules of each secret item, found level by level for all items at once."""
         runner, max_size = data.runner, self.policy.max_size
         common = {"lines": data.lines, "names": data.names, "sizes": data.sizes}
-        marks = runner.table("audit/items/marks", items=list(items), members=members, spelling=data.spelling, **common)
+        marks = runner.table(
+            "audit/item_rules.marks", items=list(items), members=members, spelling=data.spelling, **common
+        )
         growing = holders = None
         found = []
         for size in count(2):
             level = runner.table(
-                "audit/items/level", marks=marks, growing=growing, holders=holders, floor=self.criterion.floor, **common
+                "audit/item_rules.level",
+                marks=marks,
+                growing=growing,
+                holders=holders,
+                floor=self.criterion.floor,
+                **common,
             )
             if past_depth(runner, size, max_size, level):
                 break
             self.depth = max(self.depth, size)
             if level.empty:
                 break
-            holders = runner.table("audit/items/holders", level=level, holders=holders, **common)
+            holders = runner.table("audit/item_rules.holders", level=level, holders=holders, **common)
             rules = runner.table(
-                "audit/items/rules", level=level, before=growing, holders=holders, criterion=self.criterion, **common
+                "audit/item_rules.rules",
+                level=level,
+                before=growing,
+                holders=holders,
+                criterion=self.criterion,
+                **common,
             )
             found.append(Table(f"(SELECT secret, x, y, n_both, n_x, n_y, n_baskets, own, directed, grp FROM {rules})"))
             if size == max_size:
                 break
-            growing = runner.table("audit/items/growing", level=level, rules=rules)
+            growing = runner.table("audit/item_rules.growing", level=level, rules=rules)
         return found
 
     def _judged(self, data: Recount, splits: list[Table]) -> Table:
-        return data.runner.query("audit/rules/verdict", splits=data.runner.union(splits), criterion=self.criterion)
+        return data.runner.query("audit/rules.verdict", splits=data.runner.union(splits), criterion=self.criterion)
 
     def _fetch(self, data: Recount, verdict: Table) -> list[Check]:
+        rows = data.runner.fetch(verdict)
+        spelt = data.spelt(name for _, x, y, *_ in rows for name in x + y)
+
+        def side(names: list[str]) -> Names:
+            return tuple(spelt.get(name, name) for name in names)
+
         return [
-            Check(secret, tuple(x), tuple(y), Cells(*cells), exposed, group if data.sliced else None)
-            for secret, x, y, *cells, exposed, group in data.runner.fetch(verdict)
+            Check(secret, side(x), side(y), Cells(*cells), exposed, group if data.sliced else None)
+            for secret, x, y, *cells, exposed, group in rows
         ]

@@ -1,10 +1,13 @@
-"""What the recipient keeps: best sellers, recommendations and money."""
+"""What the recipient keeps: lines, best sellers, recommendations and money."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
-from coherent_sql.counting.encode import Encoded, Spelling
-from coherent_sql.engine.runner import AnyRunner, Table
+from coherent_sql.audit.recount import Recount
+from coherent_sql.counting.encode import Spelling
+from coherent_sql.engine.runner import AnyRunner, Row, Table
 from coherent_sql.errors import InputError
+from coherent_sql.syntax import Names
 
 SELLERS = 50
 DRIFTS = 10
@@ -35,17 +38,65 @@ class Money(NamedTuple):
         return self._asdict() | lists
 
 
-def best_sellers(before: Encoded, after: Encoded) -> tuple[Unchanged, Unchanged]:
-    """How many of the best sellers still are, and how many keep their first recommendation among the others."""
-    old = _best_partners(before)
-    new = old if after is before else _best_partners(after)
-    sellers = Unchanged(len(old.keys() & new.keys()), len(old))
-    return sellers, Unchanged(len(old.items() & new.items()), len(old))
+class Drift(NamedTuple):
+    item: str
+    n_before: int
+    n_after: int
+    support_before: float
+    support_after: float
+
+
+class Lines(NamedTuple):
+    """What became of the source's lines. A line that went to another basket is moved, and neither of the others."""
+
+    before: int = 0
+    added: int = 0
+    removed: int = 0
+    moved: int = 0
+    gone: Names = ()  # the items that have no line left
+
+
+def item_changes(before: Recount, after: Recount) -> tuple[Lines, list[Drift]]:
+    """From the items' totals, in which moved lines do not show."""
+    runner = before.runner
+    with runner.scope():
+        items = runner.table("audit/usefulness.items", before=before, after=after)
+        ((n, added, removed, gone),) = runner.rows("audit/usefulness.net_lines", items=items)
+        sizes = {"baskets_before": before.n_baskets, "baskets_after": max(1, after.n_baskets)}
+        drift = runner.rows("audit/usefulness.drift", items=items, how_many=DRIFTS, **sizes)
+    return Lines(int(n), int(added), int(removed), gone=tuple(gone or ())), [Drift(*row) for row in drift]
+
+
+def moved_lines(before: Recount, after: Recount, names: Collection[str]) -> int:
+    """The lines of these items that have other company now. A move between two alike baskets cannot be seen."""
+    if not names:
+        return 0
+    runner, wanted = before.runner, sorted(map(before.spelling.key, names))
+    was, now = (
+        runner.query("audit/usefulness.company", lines=data.lines, names=data.names, wanted=wanted)
+        for data in (before, after)
+    )
+    return int(runner.rows("audit/usefulness.moved", before=was, after=now)[0][0])
+
+
+def best_sellers(before: Recount, after: Recount, changed: Collection[int] | None) -> tuple[Unchanged, Unchanged]:
+    """How many of the best sellers still are, and how many keep their first recommendation among the others.
+
+    `changed` are the only items whose lines differ, where that is known.
+    """
+    was, now = (
+        data.runner.rows("audit/usefulness.sellers", totals=data.totals, names=data.names, how_many=SELLERS)
+        for data in (before, after)
+    )
+    if changed is not None and not any(item in changed for item, *_ in was + now):
+        return Unchanged(len(was), len(was)), Unchanged(len(was), len(was))
+    old, new = _best_partners(before, was), _best_partners(after, now)
+    return Unchanged(len(old.keys() & new.keys()), len(old)), Unchanged(len(old.items() & new.items()), len(old))
 
 
 def item_money(runner: AnyRunner, lines: Table, field: str, spelling: Spelling, column: str) -> Table:
     """(name, money), from lines (tid, item, field)."""
-    table = runner.table("audit/money", lines=lines, value=field, spelling=spelling)
+    table = runner.table("audit/money.items", lines=lines, value=field, spelling=spelling)
     ((odd,),) = runner.fetch(Table(f"(SELECT min(odd) FROM {table})"))
     if odd is not None:
         raise InputError(f"--value needs plain numbers, but the column {column!r} holds {odd!r}.")
@@ -54,17 +105,16 @@ def item_money(runner: AnyRunner, lines: Table, field: str, spelling: Spelling, 
 
 def money_drift(runner: AnyRunner, column: str, before: Table, after: Table, categories: Table | None) -> Money:
     def drift(by: Table | None) -> list[MoneyChange]:
-        rows = runner.rows("audit/money_drift", before=before, after=after, categories=by, how_many=DRIFTS)
+        rows = runner.rows("audit/money.drift", before=before, after=after, categories=by, how_many=DRIFTS)
         return [MoneyChange(*row) for row in rows]
 
     total, *items = drift(None)
     return Money(column, total.before, total.after, items, drift(categories)[1:] if categories and items else [])
 
 
-def _best_partners(data: Encoded) -> dict[str, str | None]:
+def _best_partners(data: Recount, sellers: list[Row]) -> dict[str, str | None]:
     runner = data.runner
-    with runner.scope():
-        sellers = runner.table("audit/sellers", items=data.items, spelling=data.spelling, how_many=SELLERS)
-        pairs = runner.query("audit/seller_pairs", sellers=sellers, covers=data.covers)
-        ranked = runner.query("counting/ranked_partners", pairs=pairs)
-        return dict(runner.rows("audit/best_sellers", sellers=sellers, ranked=ranked))
+    pairs = runner.query("audit/usefulness.seller_pairs", rows=sellers, lines=data.lines)
+    ranked = runner.query("counting/ranked_partners", pairs=pairs)
+    best: dict[str, str] = dict(runner.rows("audit/usefulness.best_partners", ranked=ranked))
+    return {name: best.get(name) for _, name, _ in sellers}

@@ -1,96 +1,132 @@
-"""Verdicts and audits as terminal text, from their `to_dict()`."""
+"""An audit as terminal text, from its `to_dict()`: a short account, or the whole."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from coherent_sql.report.audit_tables import SHOWN, Report, labelled, link_table, size_text
+from coherent_sql.audit.verdict import some
+from coherent_sql.report.audit_tables import SHOWN, Report, labelled, link_table, size_text, treated_text
 from coherent_sql.report.text import printable, table
 from coherent_sql.syntax import show_itemset, show_rule
 
-NAMED = 5
+FEW = 3  # rows of a table in the short account
 CELLS = ["both", "X only", "Y only", "neither", "scd", "confidence", "lift"]
 FIGURES = ["n_both", "n_antecedent_only", "n_consequent_only", "n_neither", "scd", "confidence", "lift"]
 
 
-def report_text(report: Report) -> str:
-    is_audit = "secrets" in report
-    facts = _audit_facts(report) if is_audit else [f"Scope: {report['scope']['hidden']}."]
+def report_text(report: Report, *, whole: bool = False) -> str:
+    most = SHOWN if whole else FEW
+    # For the goal link, the rules are worth a table of their own only while some hold.
+    with_rules = whole or report["goal"] != "link" or report["exposed"]
     parts = [
-        printable(report["verdict"]),
-        _rows(*link_table(report), len(report["links"])),
-        _secrets(report) if is_audit else _checks(report),
-        "\n".join(map(printable, facts)),
-        "\n".join(map(printable, [*report["notes"], report["test"], *(report["limits"] if is_audit else ())])),
+        _lines(_summary(report)),
+        _links(report, most),
+        _rules(report, most) if with_rules else "",
+        _lines(_details(report)) if whole else "",
+        _lines(_notes(report)),
     ]
     return "\n\n".join(filter(None, parts))
 
 
-def _checks(report: Report) -> str:
-    checks = sorted(report["checks"], key=lambda check: not check["exposed"])
-    rows = [[_name(report, check), *_cells(check)] for check in checks[:SHOWN]]
-    return _rows(["checked", *CELLS, ""], rows, len(checks))
-
-
-def _secrets(report: Report) -> str:
-    secrets = sorted(report["secrets"], key=lambda s: (not s["after"]["exposed"], not s["before"]["exposed"]))
-    rows = [
-        [_name(report, secret) if time == "before" else "", time, *_cells(secret[time])]
-        for secret in secrets[:SHOWN]
-        for time in ("before", "after")
-    ]
-    return _rows(["secret", "", *CELLS, ""], rows, len(secrets))
-
-
-def _audit_facts(report: Report) -> Iterator[str]:
-    yield f"Hiding failure: {report['hiding_failure']:.0%}"
+def _summary(report: Report) -> Iterator[str | None]:
+    yield report["verdict"]
+    yield report["advice"]
+    if treated := treated_text(report):
+        yield f"Treated: {treated}."
+    if "secrets" not in report:
+        return
     yield size_text(report)
-    for kind in (kind for kind in ("itemsets", "rules") if f"{kind}_before" in report):
-        lost, created = (_some(report, report[f"{kind}_{what}"]) for what in ("lost", "created"))
-        yield f"Other {kind} lost: {report[f'n_{kind}_lost']:,} of {report[f'{kind}_before']:,}{lost}"
+    for kind in _kinds(report):
+        lost, created = (report[f"n_{kind}_{fate}"] for fate in ("lost", "created"))
+        around = " that hold a treated item" if report["treated"] else ""
+        yield f"Other {kind} lost: {lost:,} of the {report[f'{kind}_before']:,}{around}. Created: {created:,}."
+    if value := report["value"]:
+        yield f"Total {value['column']}: {_change(value)}{'' if value['items'] else ', and exact for every item'}."
+
+
+def _notes(report: Report) -> Iterator[str | None]:
+    yield report["sensitivity"]
+    if report["siblings"]:
+        pairs = (" with ".join(labelled(report, [s["sibling"], s["partner"]])) for s in report["siblings"])
+        yield f"Sibling products that still show the link: {some(pairs, '; ')}."
+    yield from report["notes"]
+
+
+def _details(report: Report) -> Iterator[str | None]:
+    if "secrets" in report:
+        yield from _costs(report)
+    yield f"Hidden means: {report['scope']['hidden']}."
+    yield report["test"]
+    yield from report["limits"]
+    for entry in (report.get("ledger") or {}).get("earlier_releases", ()):
+        yield f"Earlier release: {entry['name']}, on {entry['date']}"
+    yield from (f"Hash of {role.replace('policy_', 'policy ')}: {digest}" for role, digest in report["hashes"].items())
+    if report.get("seed") is not None:
+        yield f"Seed (private): {report['seed']}"
+
+
+def _costs(report: Report) -> Iterator[str]:
+    yield f"Hiding failure: {report['hiding_failure']:.0%}"
+    for kind in _kinds(report):
+        for fate in (fate for fate in ("lost", "created") if report[f"{kind}_{fate}"]):
+            names = (_name(report, rule) for rule in report[f"{kind}_{fate}"])
+            yield f"{kind.capitalize()} {fate}: {some(names, '; ')}"
         yield f"{kind.capitalize()} lost in all, with those of the secrets: {report[f'{kind}_lost_with_secrets']:,}"
-        yield f"{kind.capitalize()} created: {report[f'n_{kind}_created']:,}{created}"
     if report["damage_bound"]:
         harmed = "rules lost or created" if report["policy"].keys() & {"rules", "items"} else "itemsets lost"
         yield f"Lower bound on {harmed}: {report['damage_bound']:,}"
-    drifts = (
-        f"{show_itemset(labelled(report, [d['item']]))} {d['support_before']:.2%} to {d['support_after']:.2%}"
-        for d in report["drift"][:NAMED]
-    )
+    yield f"Damage is counted over: {report['scope']['damage']}."
+    drifts = [
+        f"{labelled(report, [d['item']])[0]} {d['support_before']:.2%} to {d['support_after']:.2%}"
+        for d in report["drift"][:FEW]
+    ]
     yield f"Largest drifts in support: {'; '.join(drifts) or 'none'}"
     sellers, partners = report["top_sellers"], report["top_recommendations"]
     yield (
         f"Of the {sellers['of']} best sellers, {sellers['unchanged']} still are, "
-        f"and {partners['unchanged']} keep their first recommendation among them"
+        f"and {partners['unchanged']} keep their first recommendation among them."
     )
-    yield from _money(report, report["value"]) if report["value"] else ()
-    yield f"Hidden means: {report['scope']['hidden']}"
-    yield f"Damage is counted over: {report['scope']['damage']}"
-    yield from (f"Hash of {role.replace('policy_', 'policy ')}: {digest}" for role, digest in report["hashes"].items())
-    if report["seed"] is not None:
-        yield f"Seed (private): {report['seed']}"
+    value = report["value"]
+    for kind, each in [("categories", "category"), ("items", "item")] if value else []:
+        if drifts := [f"{labelled(report, [d['name']])[0]} {_change(d)}" for d in value[kind][:FEW]]:
+            yield f"Largest drifts in {value['column']} by {each}: {'; '.join(drifts)}"
 
 
-def _money(report: Report, value: Any) -> Iterator[str]:
-    exact = "" if value["items"] else ", and exact for every item"
-    yield f"Total {value['column']}: {_change(value)}{exact}"
-    for kind, each in [("categories", "category"), ("items", "item")]:
-        drifts = [f"{labelled(report, [d['name']])[0]} {_change(d)}" for d in value[kind][:NAMED]]
-        yield from [f"Largest drifts in {value['column']} by {each}: {'; '.join(drifts)}"] if drifts else ()
+def _links(report: Report, most: int) -> str:
+    """While links show, what is left over is counted in links, as the verdict is."""
+    header, rows = link_table(report, most)
+    if report["n_links"] > most:
+        return _table(header, rows, report["n_links"] - most, "links")
+    return _table(header, rows, len(report["links"]) - most, "pairs with no link")
+
+
+def _rules(report: Report, most: int) -> str:
+    rules = report.get("secrets") or [check | {"after": check} for check in report["checks"]]
+    rules = sorted(rules, key=lambda rule: [not rule.get(time, {}).get("exposed") for time in ("after", "before")])
+    compared, rows = "secrets" in report, []
+    for rule in rules[:most]:
+        name = _name(report, rule)
+        for time in (time for time in ("before", "after") if time in rule):
+            rows.append([name, *[time] * compared, *_cells(rule[time])])
+            name = ""
+    return _table(["secret", *[""] * compared, *CELLS, ""], rows, len(rules) - most, "rules")
+
+
+def _table(header: list[str], rows: Sequence[Sequence[object]], left: int, what: str) -> str:
+    more = f"\n... and {left:,} more {what}; see --verbose, --format json or --report." if left > 0 else ""
+    return table(header, rows) + more if rows else ""
+
+
+def _lines(lines: Iterator[str | None]) -> str:
+    return "\n".join(printable(line) for line in lines if line)
+
+
+def _kinds(report: Report) -> list[str]:
+    return [kind for kind in ("itemsets", "rules") if f"{kind}_before" in report]
 
 
 def _change(money: Any) -> str:
     before, after = money["before"], money["after"]
     return f"{before:,.2f} to {after:,.2f}" + (f" ({(after - before) / abs(before):+.1%})" if before else "")
-
-
-def _rows(header: list[str], rows: list[list[object]], total: int) -> str:
-    more = f"\n... and {total - SHOWN:,} more; --format json or --report gives all." if total > SHOWN else ""
-    return table(header, rows) + more if rows else ""
-
-
-def _some(report: Report, changed: Sequence[Any]) -> str:
-    names = [_name(report, rule) for rule in changed[:NAMED]] + ["..."] * (len(changed) > NAMED)
-    return f" ({'; '.join(names)})" if names else ""
 
 
 def _name(report: Report, rule: Any) -> str:

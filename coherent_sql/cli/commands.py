@@ -10,6 +10,7 @@ COMMANDS = {
     "recommend": "analysing.recommend",
     "hide": "hiding.hide",
     "verify": "hiding.verify",
+    "ledger": "hiding.ledger",
     "classic itemsets": "mining.classic_itemsets",
     "classic rules": "mining.classic_rules",
     "classic hide": "hiding.classic_hide",

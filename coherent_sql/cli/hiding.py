@@ -1,4 +1,4 @@
-"""hide and verify, for coherent and classic secrets."""
+"""hide and verify, for coherent and classic secrets, and ledger."""
 
 import json
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from coherent_sql.cli.secret_options import (
     ClassicHidingGroup,
     ClassicSecretsGroup,
     HidingGroup,
-    SecretsGroup,
+    LinkSecretsGroup,
     ValueGroup,
 )
 from coherent_sql.errors import OptionError
@@ -37,13 +37,14 @@ Releases = Annotated[
 class ReportGroup(Group):
     report: Annotated[str | None, text("FILE", "Save the private report as .json or .html.")] = None
     format: SummaryFormat = "table"
+    verbose: Annotated[bool, switch("--verbose", "Print the whole audit.")] = False
     force: Force = False
 
     def show(self, report: dict[str, Any]) -> None:
         if self.format == "json":
             console.raw_result(json.dumps(report) + "\n")
         else:
-            console.result(report_text(report))
+            console.result(report_text(report, whole=self.verbose))
 
 
 class DeliveryGroup(ReportGroup):
@@ -53,7 +54,7 @@ class DeliveryGroup(ReportGroup):
         str | None, text("FILE", "Save a private script that makes the change in the source table.")
     ] = None
     dry_run: Annotated[bool, switch("--dry-run", "Plan and audit, but write no release and record nothing.")] = False
-    keep_tids: Annotated[bool, switch("--keep-tids", "Keep the source's tids, which mark inserted baskets.")] = False
+    keep_tids: Annotated[bool, switch("--keep-tids", "Keep the source's tids, which mark new baskets.")] = False
 
 
 class VerifyingGroup(ValueGroup, ReportGroup):
@@ -66,7 +67,7 @@ class VerifyingGroup(ValueGroup, ReportGroup):
 
 
 def hide(
-    source: Source, secrets: SecretsGroup, terms: HidingGroup, delivery: DeliveryGroup, reading: SourceGroup
+    source: Source, secrets: LinkSecretsGroup, terms: HidingGroup, delivery: DeliveryGroup, reading: SourceGroup
 ) -> None:
     """Hide links or coherent rules, and write a verified release."""
     _hide(Baskets.hide, reading.open(source), secrets.given() | terms.options(), delivery)
@@ -83,7 +84,7 @@ def classic_hide(
     _hide(Baskets.classic_hide, reading.open(source), secrets.given() | terms.options(), delivery)
 
 
-def verify(releases: Releases, secrets: SecretsGroup, checks: VerifyingGroup, reading: SourceGroup) -> int:
+def verify(releases: Releases, secrets: LinkSecretsGroup, checks: VerifyingGroup, reading: SourceGroup) -> int:
     """Recount a release. Exit 1 if a link or a coherent rule exposes a secret."""
     return _verify(Baskets.verify, releases, secrets.given(), checks, reading)
 
@@ -93,6 +94,21 @@ def classic_verify(
 ) -> int:
     """Recount a release. Exit 1 if a secret rule, itemset or item is exposed."""
     return _verify(Baskets.classic_verify, releases, secrets.given(), checks, reading)
+
+
+def ledger(
+    file: Annotated[str, Argument(metavar="FILE", help="A ledger that `hide --ledger` wrote.")],
+    *,
+    format: SummaryFormat = "table",
+) -> None:
+    """Show what was released under a ledger, and when."""
+    from coherent_sql.api.ledgers import read_ledger
+
+    summary = read_ledger(file)
+    if format == "json":
+        console.raw_result(json.dumps(summary.to_dict()) + "\n")
+    else:
+        console.result(repr(summary))
 
 
 def _hide(call: Callable[..., "Plan"], baskets: Baskets, options: dict[str, Any], delivery: DeliveryGroup) -> None:

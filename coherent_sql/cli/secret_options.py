@@ -9,6 +9,7 @@ from coherent_sql.cli.options import switch, text
 from coherent_sql.cli.search_options import ConfidenceGroup
 from coherent_sql.errors import OptionError
 from coherent_sql.goals import Method
+from coherent_sql.policy import Recurring
 
 
 class _Secrets(Group):
@@ -21,11 +22,20 @@ class _Secrets(Group):
     ] = None
     policy: Annotated[str | None, text("FILE", "A TOML file of these options; the command line adds to it.")] = None
     max_size: Annotated[int | None, text("N", "The longest rules that count as giving a secret away.")] = None
+    match_case: Annotated[
+        bool | None, switch("--match-case", "Take names exactly as typed, apart from twins in case or spaces.")
+    ] = None
 
 
 class SecretsGroup(_Secrets):
     goal: Annotated[
         Literal["link", "rule"] | None, Option(help="Hidden means no link, by default, or only no coherent rule.")
+    ] = None
+
+
+class LinkSecretsGroup(SecretsGroup):
+    accept_totals: Annotated[
+        bool | None, switch("--accept-totals", "Go on where totals by group, release or price single out a partner.")
     ] = None
 
 
@@ -45,14 +55,13 @@ class TermsGroup(ValueGroup):
     keep: Annotated[list[str] | None, text("RULE", "A rule or itemset that must survive. May be repeated.")] = None
     protect: Annotated[list[str] | None, text("ITEM", "An item never to move, add or remove. May be repeated.")] = None
     max_edits: Annotated[int | None, text("N", "The most lines to change; a moved line counts twice.")] = None
-    match_case: Annotated[bool | None, switch("--match-case", "Hide an item apart from its twin in another case.")] = (
-        None
-    )
     carry: Annotated[list[str] | None, text("COLUMN", "A further column for the release. May be repeated.")] = None
-    ledger: Annotated[str | None, text("FILE", "The private record of what went out; automatic for the goal link.")] = (
-        None
-    )
-    no_ledger: Annotated[bool, switch("--no-ledger", "For a trial: neither use nor write a ledger.")] = False
+    ledger: Annotated[str | None, text("FILE", "The private record of what went to one recipient.")] = None
+    new_ledger: Annotated[bool | None, switch("--new-ledger", "Start the ledger if it does not exist.")] = None
+    no_ledger: Annotated[bool, switch("--no-ledger", "For a trial: set the policy's ledger aside.")] = False
+    recurring: Annotated[
+        Recurring | None, Option(help="What the baskets are whose tids went out before, with other lines.")
+    ] = None
 
     def options(self) -> dict[str, Any]:
         if self.no_ledger and self.ledger:

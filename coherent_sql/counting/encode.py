@@ -3,12 +3,13 @@
 docs/architecture.md describes the tables and their columns.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-from coherent_sql.engine.runner import AnyRunner, Table
+from coherent_sql.engine.runner import SPACES, AnyRunner, Table
 
 Strategy = Literal["auto", "joins", "bitmaps"]
 Accuracy = Literal["exact", "close", "loose"]
@@ -27,6 +28,10 @@ class Spelling:
     ignore_case: bool = False
     exclude: tuple[str, ...] = ()
     escaped: bool = False  # '=1+1 stands for =1+1
+
+    def key(self, name: str) -> str:
+        """Two names are one item when their keys are equal. The macro `item_key` is the same in SQL."""
+        return re.sub(SPACES, " ", name).lower() if self.ignore_case else name
 
 
 @dataclass(frozen=True)

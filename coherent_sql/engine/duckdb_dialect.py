@@ -42,6 +42,8 @@ class DuckDBDialect(Dialect):
         "compose": "nfc_normalize({0})",
         "matches": "regexp_matches({0}, {1})",
         "put_between": "regexp_replace({0}, {1}, '\\1' || {2} || '\\2', 'g')",  # the two groups of every match
+        "replace_all": "regexp_replace({0}, {1}, {2}, 'g')",
+        "split": "regexp_split_to_array({0}, {1})",
         "json": "CAST(to_json({0}) AS VARCHAR)",
         # Lists, counted from 1, or back from -1
         "list": "[{all}]",
@@ -60,6 +62,7 @@ class DuckDBDialect(Dialect):
         "small_id": "row_number() OVER ()",  # the same, and below 2^31
         # Column {1} counts from 0 in the order of the columns {2}, and repeatably by the unique {3} within that.
         "numbered": "SELECT *, row_number() OVER (ORDER BY {2}, {3}) - 1 AS {1} FROM {0}",
+        "counted": "SELECT *, row_number() OVER () - 1 AS {1} FROM {0}",  # the same, in no set order
         "fence": "OFFSET 0",  # ends a subquery that no filter may enter
         "whole": "MATERIALIZED",  # marks a WITH query that must be run before its reader
         "fail": "error({0})",

@@ -18,6 +18,8 @@ from coherent_sql.syntax import CELL_START, FORMULA, HIDDEN_FORMULA, SIGN
 
 trace = logging.getLogger("coherent_sql.sql")
 
+SPACES = "[ \t\r\n\u00a0\u1680\u2000-\u200b\u202f\u205f\u3000]+"  # a run of anything that reads as one space
+
 Row = tuple[Any, ...]
 Progress = Callable[[str, float | None], None]
 """Called with the running step and, when the engine knows it, the share of that step done."""
@@ -213,7 +215,7 @@ def _templates(sql: Dialect) -> Environment:
         auto_reload=False,
     )
     environment.globals.update(
-        sql=sql, FORMULA=FORMULA, HIDDEN_FORMULA=HIDDEN_FORMULA, CELL_START=CELL_START, SIGN=SIGN
+        sql=sql, FORMULA=FORMULA, HIDDEN_FORMULA=HIDDEN_FORMULA, CELL_START=CELL_START, SIGN=SIGN, SPACES=SPACES
     )
     # Jinja would run a plain filter on constants while compiling, and the cache would keep that quoting for good.
     environment.filters["ident"] = pass_context(lambda _, name: sql.ident(name))

@@ -43,6 +43,8 @@ class SparkDialect(Dialect):
         "compose": "CASE WHEN {0} IS NOT NULL THEN reflect('com.ibm.icu.text.Normalizer', 'compose', {0}, FALSE) END",
         "matches": "({0} RLIKE {1})",
         "put_between": "regexp_replace({0}, {1}, concat('$1', {2}, '$2'))",
+        "replace_all": "regexp_replace({0}, {1}, {2})",
+        "split": "split({0}, {1})",
         # Lists, counted from 1, or back from -1
         "list": "array({all})",
         "at": "try_element_at({0}, {1})",
@@ -67,6 +69,14 @@ class SparkDialect(Dialect):
             "    SELECT {2}, bucket, sum(count(*)) OVER (ORDER BY {2}, bucket) - count(*) AS start\n"
             f"    FROM {_BUCKETED} GROUP BY {{2}}, bucket\n"
             ") USING ({2}, bucket)"
+        ),
+        "counted": (
+            "SELECT * EXCEPT (bucket, start), start + row_number() OVER (PARTITION BY bucket ORDER BY {2}) - 1 AS {1}\n"
+            "FROM (SELECT *, pmod(xxhash64({2}), 1024) AS bucket FROM {0})\n"
+            "JOIN (\n"
+            "    SELECT bucket, sum(count(*)) OVER (ORDER BY bucket) - count(*) AS start\n"
+            "    FROM (SELECT pmod(xxhash64({2}), 1024) AS bucket FROM {0}) GROUP BY bucket\n"
+            ") USING (bucket)"
         ),
         "fence": "",
         "whole": "",

@@ -14,10 +14,10 @@ def attributes(data: Encoded) -> Table | None:
     """
     runner = data.runner
     with runner.scope() as keep:
-        named = runner.table("hide/named_columns", items=data.items)
+        named = runner.table("hide/attributes.named", items=data.items)
         if named.empty:
             return None
-        found = runner.table("hide/attributes", named=named, covers=data.covers)
+        found = runner.table("hide/attributes.single", named=named, covers=data.covers)
         return None if found.empty else keep(found)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from coherent_sql.audit.damage import Mined
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.engine.runner import Table
+from coherent_sql.engine.runner import AnyRunner, Table
 
 
 @dataclass(frozen=True)
@@ -25,11 +25,14 @@ class Changes:
     moves: Table | None = None
     """(origin, t, i): lines of basket t that came from another. One may replace a line of the same item, and is
     then in neither `added` nor `removed`."""
-    treated: tuple[str, ...] = ()  # the items that were dealt afresh or withheld
 
     @property
     def edits(self) -> int:
         return (self.added.size or 0) + (self.removed.size or 0)
+
+    def items(self, runner: AnyRunner) -> list[int]:
+        """Those that gain or lose a line."""
+        return [i for (i,) in runner.rows("hide/changes.items", added=self.added, removed=self.removed)]
 
 
 def lines_table(data: Encoded, lines: Iterable[tuple[int, int]] = ()) -> Table:
@@ -50,8 +53,8 @@ def insertions(data: Encoded, baskets: Sequence[Iterable[int]]) -> Changes:
 def applied(data: Encoded, changes: Changes) -> Encoded:
     """The changed data under the same ids. Its new baskets have a NULL tid."""
     runner = data.runner
-    rows = runner.query("hide/changed_rows", rows=data.rows, changes=changes)
+    rows = runner.query("hide/changes.rows", rows=data.rows, changes=changes)
     n_baskets = data.stats.n_baskets
-    baskets = replace(runner.query("hide/changed_baskets", data=data, changes=changes), size=n_baskets + changes.n_new)
-    ((first,),) = runner.rows("hide/first_changed", changes=changes, n_baskets=n_baskets)
+    baskets = replace(runner.query("hide/changes.baskets", data=data, changes=changes), size=n_baskets + changes.n_new)
+    ((first,),) = runner.rows("hide/changes.first", changes=changes, n_baskets=n_baskets)
     return data.with_rows(baskets, rows, first)

@@ -65,6 +65,6 @@ def followed_by(data: Encoded, changes: Changes, added: Table, removed: Table) -
     ins, outs = runner.union([changes.added, added]), runner.union([changes.removed, removed])
     return replace(
         changes,
-        added=runner.table("hide/net_lines", done=ins, undone=outs),
-        removed=runner.table("hide/net_lines", done=outs, undone=ins),
+        added=runner.table("hide/changes.net", done=ins, undone=outs),
+        removed=runner.table("hide/changes.net", done=outs, undone=ins),
     )

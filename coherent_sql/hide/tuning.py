@@ -9,21 +9,12 @@ from fractions import Fraction
 RANDOM_MARGIN = (0.02, 0.10)  # a tie with the threshold would point at the secret, and a fixed margin would too
 VIEW_ROUNDS = 12  # mending one view seldom exposes another, so more rounds mean that they pull against each other
 
-# Links: which items to treat (cover.py), and what a kept rule may lose (planner.py)
-SUSPECT_P_VALUE = 0.1  # uncorrected: too weak to prove a link, but enough to rank the pair high
-SPARE_PLACES = 5  # beyond the first screen of recommendations, since each recommender leaves out other rare items
-COVER_NODES = 10_000  # branches; real policies have so few pairs that the solver needs a handful
+# Links (link/)
+SMALLEST_POOL = 20  # baskets that a --within value needs to be mixed by itself; in fewer, a line would hardly move
+LINK_DEALS = 4  # chance leaves a link in one deal of twenty at most, so four in a row are no chance
+RULE_SIGMAS = 4  # nor is a rule that holds by this many standard deviations
+MOST_DEALS = 100  # in a few dozen baskets, most deals may make some rule by chance
 KEPT_SHARE = 0.9  # of a kept rule's baskets; a release that overlaps an earlier one cannot keep every count exact
-
-# Moving (move/)
-SMALLEST_CELL = 16  # baskets; a thinner band of length would often deal an item back beside its partner
-MOST_CELLS = 50  # the few very long baskets hold most items, so an item that stayed in them would keep its company
-SMALLEST_POOL = 20  # baskets that a --within value needs to be mixed by itself, for the same reason
-SEND_BACK_SAMPLE = 4  # the rarest of one line in this many is sent back: little damage, and no mark on short baskets
-PARTNER_ATTEMPTS = 5  # baskets to try trading with; if none can, the lines stay where they are
-MOST_EXCHANGE_ROUNDS = 200  # only a safeguard: every round makes an exchange or uses up an attempt
-SWAP_ROUNDS = 12  # of dealing the surplus again; small data needs many, as chance alone makes rules there
-POLISHING_ROUNDS = 4  # of those also mend what is not exposed: suspect pairs, and single --within values
 
 # Insertion: the types of row (insert/candidates.py)
 MOST_COMBINATIONS = 5_000  # of sensitive items, read from real baskets; rarer ones would seldom be chosen

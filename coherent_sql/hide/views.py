@@ -10,28 +10,30 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from coherent_sql import syntax
-from coherent_sql.audit.categories import key
 from coherent_sql.audit.recount import Recount
 from coherent_sql.audit.rules import Check, RuleRecount
 from coherent_sql.counting.encode import Encoded, Spelling, encode
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import CannotHideError, OptionError
 from coherent_sql.hide import tuning
-from coherent_sql.hide.changes import Changes
+from coherent_sql.hide.changes import Changes, no_changes
+from coherent_sql.hide.history import views
 from coherent_sql.hide.job import Job
 from coherent_sql.hide.loop import followed_by, until_hidden
+from coherent_sql.hide.luck import salt
 from coherent_sql.hide.methods import plan_changes
 from coherent_sql.policy import Policy
 from coherent_sql.syntax import Split
 
 
 class Exposure(NamedTuple):
+    policy: Policy  # with the secrets that the view answers for
     view: Recount
     checks: list[Check]
 
 
 def hide(job: Job) -> Changes:
-    categories = job.categories or ()
+    categories = job.source.categories or ()
     for entry in job.policy.keep:
         if any(name in categories for name in (entry.items if isinstance(entry, Split) else entry)):
             raise OptionError(f"--method {job.policy.method} can keep rules of items only, not of categories.")
@@ -41,7 +43,7 @@ def hide(job: Job) -> Changes:
         hider.recount,
         hider.mend,
         apply=lambda _, changes: job.release(changes),
-        start=job.start,
+        start=job.history.replay if job.history else no_changes(job.data),
         most_rounds=tuning.VIEW_ROUNDS,
         give_up=lambda _: CannotHideError(
             f"No plan was found in {tuning.VIEW_ROUNDS} rounds that hides the secrets at every level "
@@ -52,34 +54,32 @@ def hide(job: Job) -> Changes:
 
 class _ViewHider:
     def __init__(self, job: Job) -> None:
-        self.job, self.runs = job, 0
-        self.categories = {key(name, job.data.spelling) for name in (job.categories.columns if job.categories else ())}
-        self.item_policy = self._plain_part(job.policy)  # grows by the items of categories that were found exposed
+        self.job, self.runner, self.runs = job, job.data.runner, 0
+        self._is_category = job.named.is_category
+        self.item_policies: dict[Policy, Policy] = {}  # each grows by the items of categories that were found exposed
 
     def recount(self, release: Recount) -> list[Exposure]:
-        for view in [release, *([self.job.pool(release)] if self.job.has_pool else [])]:
-            if checks := [check for check in RuleRecount(self.job.policy).checks(view) if check.exposed]:
-                return [Exposure(view, checks)]
+        for policy, view in views(release, self.job.policy, self.job.history):
+            if checks := [check for check in RuleRecount(policy).checks(view) if check.exposed]:
+                return [Exposure(policy, view, checks)]
         return []
 
     def mend(self, release: Recount, unmet: Sequence[Exposure], changes: Changes) -> Changes:
-        job, ((view, checks),) = self.job, unmet
-        if any(self.categories.intersection(check.antecedent + check.consequent) for check in checks):
-            policy, shown = self._category_part(job.policy), view.with_categories(replace_items=True)
+        job, runner, ((whole, view, checks),) = self.job, self.runner, unmet
+        if any(self._is_category(name) for check in checks for name in check.antecedent + check.consequent):
+            policy, shown = self._category_part(whole), view.with_categories(replace_items=True)
         else:
-            policy = self.item_policy = self._with_members(self.item_policy, checks)
+            so_far = self.item_policies.get(whole) or self._plain_part(whole)
+            policy = self.item_policies[whole] = self._with_members(so_far, checks)
             shown = view
-        named = job.runner.query("hide/views/named", baskets=shown.baskets, lines=shown.lines, names=shown.names)
-        data = encode(job.runner, job.runner.store(named), Spelling(job.data.spelling.ignore_case), job.data.tuning)
-        n_baskets = release.baskets.size or 0
+        named = runner.table("hide/views.named", baskets=shown.baskets, lines=shown.lines, names=shown.names)
+        data = encode(runner, named, Spelling(job.data.spelling.ignore_case), job.data.tuning)
         frozen = None
         if job.history:
-            frozen = job.runner.table(
-                "hide/views/frozen", baskets=data.baskets, frozen=job.history.frozen, n_baskets=n_baskets
-            )
+            frozen = runner.table("hide/views.frozen", baskets=data.baskets, frozen=job.history.frozen)
         self.runs += 1
-        more = plan_changes(data, self._present(policy, data), job.number("view", self.runs), frozen)
-        shift = data.stats.n_baskets - n_baskets
+        more = plan_changes(data, self._present(policy, data), salt(job.seed, "view", self.runs), frozen)
+        shift = data.stats.n_baskets - release.n_baskets
         added, removed = (
             self._translated(data, lines, shift, held)
             for lines, held in [(more.added, None), (more.removed, view.lines)]
@@ -88,24 +88,20 @@ class _ViewHider:
         return replace(followed_by(job.data, changes, added, removed), n_new=changes.n_new + more.n_new, notes=notes)
 
     def _translated(self, view: Encoded, lines: Table, shift: int, held: Table | None) -> Table:
-        job = self.job
-        return job.runner.table(
-            "hide/views/translated",
+        return self.runner.table(
+            "hide/views.translated",
             changed=lines,
             view_baskets=view.baskets,
             view_names=view.names,
-            names=job.names,
-            members=job.source.members,
+            names=self.job.source.names,
+            members=self.job.source.members,
             held=held,
             shift=shift,
         )
 
-    def _is_category(self, name: str) -> bool:
-        return key(name, self.job.data.spelling) in self.categories
-
     def _plain_part(self, policy: Policy) -> Policy:
         """The secrets that name no category. A protected category protects each of its items."""
-        protect = [item.name for name in policy.protect for item in self.job.items(name)]
+        protect = [item.name for name in policy.protect for item in self.job.named.items(name)]
         return replace(policy.without(filter(self._is_category, policy.named_items)), protect=tuple(protect))
 
     def _category_part(self, policy: Policy) -> Policy:
@@ -118,11 +114,11 @@ class _ViewHider:
 
     def _with_members(self, policy: Policy, checks: list[Check]) -> Policy:
         """Each exposed choice of a category's items becomes a secret of its own."""
-        job, whole = self.job, self._category_part(self.job.policy)
+        named, whole = self.job.named, self._category_part(self.job.policy)
 
         def among(check: Check, names: Sequence[str]) -> list[str]:
-            ids = set(job.ids(*names))
-            return [name for name in check.antecedent + check.consequent if ids.intersection(job.ids(name))]
+            ids = named.ids(*names)
+            return [name for name in check.antecedent + check.consequent if ids & named.ids(name)]
 
         itemsets = {syntax.show_itemset(names): names for names in whole.itemsets}
         rules = {syntax.show_rule(*rule, whole.aim.arrow) for rule in whole.rules}

@@ -1,88 +1,99 @@
-"""The rows that a plan leaves: which lines leave and arrive, and the values of the further columns."""
+"""The rows of a release, and the values of their further columns.
 
-from collections.abc import Callable
+A row that stays keeps all its own values. One that arrives brings the line's columns, and takes the basket's.
+"""
 
-from coherent_sql.engine.runner import Table
+from dataclasses import dataclass, replace
+
+from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.hide.changes import Changes
-from coherent_sql.hide.job import Job
-from coherent_sql.release.carry import Carried
-from coherent_sql.release.columns import Column
+from coherent_sql.hide.link.unlink import Unlinked
+from coherent_sql.hide.luck import salt
+from coherent_sql.hide.source import Column, Source
 
 OFFERS = 24  # real rows among which an invented line chooses
 
-Stored = Callable[[list[Column]], Table | None]
-"""Gives (t, i, fields...): the values with which the ledger's added lines went out."""
 
-
+@dataclass(frozen=True)
 class Contents:
-    def __init__(self, job: Job, changes: Changes, carried: Carried | None, stored: Stored | None = None) -> None:
-        self.job, self.changes, self.carried = job, changes, carried
-        self.runner = runner = job.runner
-        self.arrivals = runner.table("release/arrivals", added=changes.added, moves=changes.moves)
-        self.outgoing = runner.table(
-            "release/outgoing", removed=changes.removed, added=changes.added, arrivals=self.arrivals
+    baskets: Table  # (t, ...)
+    lines: Table  # (t, i), each once
+    rows: Table  # (t, i, own, the fields), repeats and all
+    basket_values: Table | None  # (t, the basket's fields), if there are further columns
+    outgoing: Table  # (t, i): the source's lines that leave their basket
+    incoming: Table  # (t, i, the line's fields): the rows that arrive
+    donors: Table | None = None  # (t, donor0, ...), for inserted baskets
+
+    def cells(self, source: Source, columns: list[Column]) -> Table:
+        """A query for (t, i, cells): the rows to add to the source, with these columns as text."""
+        return source.runner.query("release/contents.cells", contents=self, first=source.n_baskets, columns=columns)
+
+
+def edited(
+    source: Source, changes: Changes, baskets: Table, luck: int, donors: Table | None, stored: Table | None
+) -> Contents:
+    """The source with some changes. `stored` is (t, i, the fields): how the ledger's added lines went out."""
+    runner, rows = source.runner, source.rows
+    arrivals = runner.table("release/contents.arrivals", added=changes.added, moves=changes.moves)
+    outgoing = runner.table(
+        "release/contents.outgoing", added=changes.added, removed=changes.removed, arrivals=arrivals
+    )
+    lines = runner.query("hide/changes.rows", rows=source.lines, changes=changes)
+    if not source.columns:
+        return Contents(baskets, lines, lines, None, outgoing, arrivals, donors)
+
+    of_line, of_basket = _fields(source.columns, of_basket=False), _fields(source.columns, of_basket=True)
+    incoming = runner.table("release/contents.known", arrivals=arrivals, rows=rows, of_line=of_line, stored=stored)
+    invented = runner.table("release/contents.unknown", arrivals=arrivals, known=incoming)
+    if not invented.empty:
+        draws = {"offers": OFFERS, "salt": salt(luck, "lines"), "donors": donors}
+        borrowed = runner.table("release/invented.line_values", invented=invented, rows=rows, fields=of_line, **draws)
+        incoming = runner.union([incoming, borrowed])
+
+    values = runner.table("release/contents.own_values", rows=rows, outgoing=outgoing, of_basket=of_basket)
+    if donors or stored:
+        columns = [column for column in source.columns if column.of_basket]
+        drawn = donors and runner.query(
+            "release/invented.basket_values", donors=donors, basket_values=values, columns=columns
         )
-        self.donors = self._donors() if changes.n_new and (carried or stored) else None
-        """(t, donor0, donor1, donor2) for each inserted basket."""
-        self.incoming = self.arrivals
-        self.basket_values: Table | None = None
-        self.lines = runner.query("hide/changed_rows", rows=job.lines, changes=changes)
-        """(t, i), and with carried columns the line's fields and the source's repeats."""
-        if carried:
-            self._carry(carried, stored(carried.released) if stored and carried.released else None)
-
-    def values(self, columns: list[Column]) -> list[tuple[str, str]]:
-        """Each column's name, and its expression on lines `l` and basket values `v`."""
-        return [(column.name, f"{'v' if column.of_basket else 'l'}.{column.field}") for column in columns]
-
-    def incoming_rows(self, baskets: Table) -> Table:
-        """A query for (t, i, cells): the rows to add, with the released columns as text."""
-        columns = self.carried.released if self.carried else []
-        return self.runner.query(
-            "release/incoming_rows",
-            incoming=self.incoming,
-            removed=self.changes.removed,
-            lines=self.lines,
-            baskets=baskets,
-            first=self.job.data.stats.n_baskets,
-            values=[self.runner.sql.cast(value, "text") for _, value in self.values(columns)],
-            basket_values=self.basket_values,
+        values = runner.table(
+            "release/contents.basket_values", own=values, stored=stored, drawn=drawn, of_basket=of_basket
         )
+    staying = runner.query("release/contents.staying", rows=rows, outgoing=outgoing)
+    rows = runner.query("release/contents.rows", staying=staying, incoming=incoming, columns=source.columns)
+    return Contents(baskets, lines, rows, values, outgoing, incoming, donors)
 
-    def _carry(self, carried: Carried, stored: Table | None) -> None:
-        runner = self.runner
-        if stored:  # a column that was only read, such as that of money, is not in the ledger
-            unstored = "".join(f", NULL AS {c.field}" for c in carried.columns if c not in carried.released)
-            stored = Table(f"(SELECT *{unstored} FROM {stored} AS s)")
-        common = {"rows": carried.rows, "fields": [column.field for column in carried.columns if not column.of_basket]}
-        self.incoming = runner.table("release/carry/known_lines", arrivals=self.arrivals, stored=stored, **common)
-        invented = runner.table("release/carry/invented_lines", arrivals=self.arrivals, known=self.incoming)
-        if not invented.empty:
-            draws = {"offers": OFFERS, "salt": self.job.number("borrowed")}
-            borrowed = runner.table(
-                "release/carry/borrowed_lines", invented=invented, donors=self.donors, **draws, **common
-            )
-            self.incoming = runner.union([self.incoming, borrowed])
-        self.lines = runner.query("release/carry/lines", outgoing=self.outgoing, incoming=self.incoming, **common)
-        self.basket_values = carried.basket_values
-        if self.donors:
-            inserted = runner.table(
-                "release/carry/inserted_values",
-                donors=self.donors,
-                basket_values=carried.basket_values,
-                columns=[column for column in carried.columns if column.of_basket],
-                stored=stored,
-            )
-            self.basket_values = runner.union([carried.basket_values, inserted])
 
-    def _donors(self) -> Table:
-        job = self.job
-        return self.runner.table(
-            "release/donors",
-            added=self.changes.added,
-            lines=job.lines,
-            secret=job.ids(*job.policy.secret_items),
-            first=job.data.stats.n_baskets,
-            n_new=self.changes.n_new,
-            salt=job.number("donors"),
-        )
+def dealt(new: Unlinked) -> Contents:
+    """The new baskets of the goal `link`: the other lines, and the parcels where they fell."""
+    others, runner = new.others, new.others.runner
+    arrived = runner.query("release/contents.lines", rows=new.dealt)
+    lines = runner.union([runner.query("hide/source.lines", rows=others.distinct), arrived])
+    rows = runner.query("release/contents.rows", staying=others.rows, incoming=new.dealt, columns=others.columns)
+    of_basket = _fields(others.columns, of_basket=True)
+    values = runner.query(
+        "hide/link/deal.basket_values", baskets=others.baskets, donors=new.donors, of_basket=of_basket
+    )
+    # A line that fell into its own basket again went with the others, and may have brought other values.
+    outgoing = runner.query(
+        "release/contents.outgoing", added=new.changes.added, removed=new.changes.removed, arrivals=arrived
+    )
+    return Contents(new.baskets, lines, rows, values, outgoing, new.dealt)
+
+
+def joined(runner: AnyRunner, new: Contents, repeated: Contents) -> Contents:
+    """The new baskets and those that go out again."""
+
+    def both(part: str) -> Table:
+        again = runner.query("release/contents.of_baskets", table=getattr(repeated, part), baskets=repeated.baskets)
+        return runner.union([getattr(new, part), again])
+
+    baskets = runner.union([runner.query("release/contents.handles", baskets=c.baskets) for c in (new, repeated)])
+    whole = replace(new, baskets=baskets, lines=both("lines"), outgoing=runner.union([new.outgoing, repeated.outgoing]))
+    if not repeated.basket_values:
+        return whole
+    return replace(whole, rows=both("rows"), basket_values=both("basket_values"))
+
+
+def _fields(columns: tuple[Column, ...], *, of_basket: bool) -> list[str]:
+    return [column.field for column in columns if column.of_basket == of_basket]

@@ -1,139 +1,162 @@
 """Set a source beside the ledger: which baskets went out before, how, and what else the recipient holds."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date
 from typing import Any
 
-from coherent_sql.audit.categories import Categories
+from coherent_sql.audit.audit import Earlier
+from coherent_sql.audit.named import Named
 from coherent_sql.audit.recount import Recount
-from coherent_sql.audit.verdict import findings
-from coherent_sql.counting.encode import Encoded
+from coherent_sql.audit.rules import RuleRecount
+from coherent_sql.audit.secrets import secrets
 from coherent_sql.engine.runner import Table
-from coherent_sql.errors import CannotHideError
+from coherent_sql.errors import CannotHideError, InputError
 from coherent_sql.hide.changes import Changes
-from coherent_sql.hide.job import History
+from coherent_sql.hide.history import History
+from coherent_sql.hide.source import Source
 from coherent_sql.mine.summary import counted
 from coherent_sql.policy import Policy
-from coherent_sql.release.columns import Column
-from coherent_sql.release.ledger import Header, Ledger, secret_keys
+from coherent_sql.release.header import Header, secret_keys
+from coherent_sql.release.ledger import Ledger
+from coherent_sql.syntax import Split
 
 log = logging.getLogger("coherent_sql")
 
-# To be recognised by their items alone, this share of a batch's baskets of this length must recur, and this many.
-BY_CONTENTS = {"share": 0.1, "shortest": 3, "fewest": 5}
+
+def with_ledger_names(source: Source, ledger: Ledger | None) -> Source:
+    """The source, with ids for the items that only the ledger has."""
+    if not (ledger and ledger.rows):
+        return source
+    inputs = {"names": source.names, "n_names": source.names.size, "ledger": ledger.rows, "spelling": source.spelling}
+    return replace(source, names=source.runner.table("release/replay.names", **inputs))
 
 
 class Replay:
-    def __init__(self, ledger: Ledger, data: Encoded) -> None:
-        self.ledger, self.runner = ledger, data.runner
-        self.data = data
-        """The source, with ids for the ledger's other items too."""
+    """Without a ledger, or with a new one, there is nothing to replay and `history` is None."""
+
+    def __init__(self, ledger: Ledger | None, source: Source, policy: Policy, named: Named, treated: Table) -> None:
+        """`treated` is (i): the items that are dealt afresh or withheld."""
+        self.ledger, self.runner = ledger, source.runner
+        self.header = ledger.header if ledger else Header()
         self.history: History | None = None
-        self.repeated: Table | None = None
-        """(t, id, corrected): the baskets that go out again."""
-        self.n_repeated = self.n_corrected = 0
-        self.n_halves = 0  # lines that came from a basket which is not here
-        if ledger.rows:
-            self._match(ledger.rows)
-
-    def check(self, policy: Policy, categories: Categories | None) -> None:
-        """Refuse a policy that what went out has already broken."""
-        header, rows = self.ledger.header, self.ledger.rows
-        if not (rows and self.history):
-            return
-        last, terms = header.releases[-1], _terms(policy)
-        if self.history.replay.edits and (last["method"] != terms["method"] or {*terms["within"]} - {*last["within"]}):
-            options = " --within ".join([f"--method {last['method']}", *last["within"]])
-            raise CannotHideError(
-                f"{counted(self.n_repeated, 'basket')} went out before under {options}, and must go out the same "
-                f"way again. Keep those options, or give --no-ledger for a trial. The ledger is {self.ledger.path}."
+        self.late: Table | None = None
+        """(t, i): the lines that corrections have added to baskets which went out."""
+        self.n_repeated = self.n_corrected = self.n_left_out = 0
+        if ledger and ledger.rows:
+            self._check(policy, ledger)
+            self.history = self._history(ledger.rows, source, policy, named, treated)
+            log.info(
+                "Using the private ledger %s, which holds %s. Baskets that go out as they did before: %s%s.",
+                ledger.path,
+                counted(len(self.header.releases), "release"),
+                f"{self.n_repeated:,}",
+                f", {self.n_corrected:,} with later corrections" if self.n_corrected else "",
             )
-        keys = secret_keys(policy)
-        if dropped := [secret for secret in header.secrets if secret not in keys]:
-            log.warning("The ledger has %s that this run does not hide.", counted(len(dropped), "secret pair"))
-        if any(secret not in header.secrets for secret in keys):
-            with self.runner.scope():
-                went_out = self.runner.query("release/ledger/went_out", ledger=rows)
-                spelling = replace(self.data.spelling, escaped=False)
-                found = findings(Recount.read(self.runner, went_out, spelling, categories), policy)
-            if not found.hidden:
-                shown = {check.secret for check in found.holding} or {link.pair.secret for link in found.showing}
-                raise CannotHideError(
-                    f"{'; '.join(sorted(shown))} already shows in what went out under the ledger {self.ledger.path}, "
-                    "and that cannot be taken back. Leave it out, or start another ledger for another recipient."
-                )
 
-    def stored(self, columns: list[Column]) -> Table | None:
-        if not self.n_repeated:
+    def stored(self, source: Source, needed: Sequence[str]) -> Table | None:
+        """(t, i, the fields): the values with which added lines went out, where the ledger has the `needed` columns."""
+        if not (self.ledger and self.history and self.n_repeated and source.columns):
             return None
-        tables = {"ledger": self.ledger.rows, "repeated": self.repeated, "names": self.data.names}
-        return self.runner.table("release/ledger/stored", columns=columns, spelling=self.data.spelling, **tables)
+        tables = {"ledger": self.ledger.rows, "repeated": self.history.frozen, "spellings": self._spellings}
+        return self.runner.table("release/replay.stored", columns=source.columns, needed=list(needed), **tables)
 
-    def next_header(self, policy: Policy, changes: Changes, release: dict[str, Any]) -> Header:
-        """The header once this release, described by its `name` and `sha256`, has gone out."""
-        old, summary = self.ledger.header, self.summary(changes)
-        entry = release | _terms(policy) | {"date": date.today().isoformat(), "new": summary["new"]}
-        return replace(
-            old,
-            releases=[*old.releases, entry],
-            baskets=summary["pooled"],
-            secrets=old.secrets + [secret for secret in secret_keys(policy) if secret not in old.secrets],
-            treated=list(dict.fromkeys([*old.treated, *changes.treated])),
-        )
+    def earlier(self, source: Recount, policy: Policy) -> list[Earlier]:
+        """For each secret that is newer than the ledger, the baskets that went out with all of it."""
+        if not (self.ledger and self.history):
+            return []
+        found, since = [], self.history.since
+        for last in sorted(set(since.values()) - {0}):
+            late = [secret for secret in secrets(policy) if since[secret.shown] == last]
+            with self.runner.scope():
+                went_out = self.runner.query("release/ledger.went_out", ledger=self.ledger.rows, last=last)
+                data = Recount.read(self.runner, went_out, replace(source.spelling, escaped=False, exclude=()))
+                data = replace(data, categories=source.categories)
+                cells = RuleRecount(policy).cells(data, [Split(secret.names, ()) for secret in late])
+            found += [Earlier(s.shown, c.n_both) for s, c in zip(late, cells, strict=True) if c.n_both]
+        return found
 
-    def summary(self, changes: Changes) -> dict[str, Any]:
-        repeated = (self.repeated.size or 0) if self.repeated else 0
-        new = self.data.stats.n_baskets + changes.n_new - repeated
+    def notes(self) -> tuple[str, ...]:
+        notes = []
+        if self.n_left_out:
+            notes.append(
+                f"Left out: {counted(self.n_left_out, 'late line')} of treated items, in baskets that had gone out. "
+                "There they would show their true company."
+            )
+        if old := sum(e["new"] for e in self.header.releases if e["method"] == "swap" and not e["guaranteed"]):
+            notes.append(f"{counted(old, 'basket')} went out under the swap of 0.2.0, which can give a partner away.")
+        return tuple(notes)
+
+    def summary(self, n_baskets: int) -> dict[str, Any] | None:
+        """For the audit of a release of so many baskets."""
+        if not self.ledger:
+            return None
+        new = n_baskets - self.n_repeated
         return {
             "path": str(self.ledger.path),
-            "releases": len(self.ledger.header.releases),
-            "repeated": repeated,
+            "releases": len(self.header.releases),
+            "earlier_releases": self.header.releases,
+            "repeated": self.n_repeated,
             "corrected": self.n_corrected,
+            "left_out": self.n_left_out,
             "new": new,
-            "pooled": self.ledger.header.baskets + new,
+            "pooled": self.header.baskets + new,
         }
 
-    def _match(self, rows: Table) -> None:
-        runner, data = self.runner, self.data
-        first, spelling = data.stats.n_baskets, data.spelling
-        names = runner.table(
-            "release/ledger/names", names=data.names, n_names=data.names.size, ledger=rows, spelling=spelling
+    def _check(self, policy: Policy, ledger: Ledger) -> None:
+        if self.header.treated and not policy.aim.unlinks:
+            raise CannotHideError(
+                f"The ledger {ledger.path} has {', '.join(self.header.treated)} as treated, and --method "
+                f"{policy.method} would send their true baskets. Use swap or withhold, or --no-ledger for a trial."
+            )
+        keys = secret_keys(policy)
+        if dropped := [secret for secret in self.header.secrets if secret not in keys]:
+            stay = " Its treated items stay treated." * policy.aim.unlinks
+            log.warning("The ledger has %s that this run does not name.%s", counted(len(dropped), "secret pair"), stay)
+
+    def _history(self, ledger: Table, source: Source, policy: Policy, named: Named, treated: Table) -> History:
+        runner = self.runner
+        self._spellings = runner.table(
+            "release/replay.spellings", ledger=ledger, names=source.names, spelling=source.spelling
         )
-        self.data = replace(data, names=names)
         with runner.scope() as keep:
-            lines = runner.table("release/ledger/lines", ledger=rows, names=names, spelling=spelling)
-            source = runner.store(data.lines)
-            sides = {
-                "past": runner.table("release/ledger/past", ledger=rows, lines=lines),
-                "present": runner.table("release/ledger/present", baskets=data.baskets, lines=source),
-            }
-            matched = runner.table("release/ledger/same_tids", lines=lines, source=source, **sides)
-            matched = runner.union(
-                [matched, runner.table("release/ledger/same_contents", matched=matched, **sides, **BY_CONTENTS)]
+            tables = {"ledger": ledger, "treated": treated}
+            tables["lines"] = runner.table("release/replay.lines", ledger=ledger, spellings=self._spellings)
+            recurring = self._settled(runner.table("release/replay.recurring", source=source, **tables), policy)
+            tables["repeated"] = repeated = runner.table(
+                "release/replay.repeated",
+                recurring=recurring,
+                first=source.n_baskets,
+                unlinks=policy.aim.unlinks,
+                **tables,
             )
-            self.repeated = repeated = keep(
-                runner.table("release/ledger/repeated", ledger=rows, matched=matched, first=first)
-            )
-            ((self.n_repeated, self.n_corrected, n_inserted),) = runner.rows(
-                "release/ledger/counts", repeated=repeated, first=first
-            )
-            moves = keep(runner.table("release/ledger/arrivals", lines=lines, repeated=repeated, source=source))
-            ((self.n_halves,),) = runner.fetch(Table(f"(SELECT count(*) - count(origin) FROM {moves})"))
-            added = keep(runner.table("hide/net_lines", done=moves, undone=source))
-            removed = keep(
-                runner.table("release/ledger/removals", lines=lines, repeated=repeated, arrivals=moves, source=source)
-            )
-            earlier = runner.table("release/ledger/earlier", ledger=rows, repeated=repeated)
-            self.history = History(
-                replay=Changes(added, removed, n_inserted, moves=moves),
-                frozen=repeated,
-                late=keep(runner.table("release/ledger/late_lines", lines=lines, repeated=repeated, source=source)),
-                earlier=keep(runner.table("release/ledger/earlier_lines", lines=lines, earlier=earlier)),
-                n_earlier=earlier.size or 0,
-                treated=tuple(self.ledger.header.treated),
-            )
+            ((self.n_repeated, self.n_corrected, n_inserted),) = runner.rows("release/replay.counts", **tables)
+            tables["source"] = source.lines
+            for step in ("arrivals", "late", "late_treated", "removals", "going", "groups", "earlier_lines"):
+                tables[step] = keep(runner.table(f"release/replay.{step}", **tables))
+            added = keep(runner.table("hide/changes.net", done=tables["arrivals"], undone=source.lines))
+            ((last_earlier,),) = runner.rows("hide/history.last_elsewhere", sent=tables["groups"])
+            keep(repeated)
+        self.late, self.n_left_out = tables["late"], tables["late_treated"].size or 0
+        return History(
+            replay=Changes(added, tables["removals"], n_inserted, moves=tables["arrivals"]),
+            frozen=repeated,
+            going=tables["going"],
+            sent=tables["groups"],
+            earlier=tables["earlier_lines"],
+            last_earlier=last_earlier,
+            since=self.header.since(policy, named.whole),
+        )
 
-
-def _terms(policy: Policy) -> dict[str, Any]:
-    return {"goal": policy.aim.name, "method": policy.method, "within": list(policy.within)}
+    def _settled(self, recurring: Table, policy: Policy) -> Table:
+        """The tids that mean baskets which went out. Where some hold other lines now, only the user can say."""
+        ((n_recurring, n_differing, example),) = self.runner.rows("release/replay.differing", recurring=recurring)
+        if not n_differing or policy.recurring == "corrected":
+            return recurring
+        if policy.recurring == "new":
+            return self.runner.table("hide/link/cut.nothing", rows=recurring)
+        raise InputError(
+            f"Of the {counted(n_recurring, 'tid')} that went out before, {n_differing:,} now "
+            f"{'holds' if n_differing == 1 else 'hold'} other lines, such as {example!r}. Give --recurring corrected "
+            "if they are the same baskets, or --recurring new if the tids have started again."
+        )

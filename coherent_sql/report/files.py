@@ -45,23 +45,44 @@ def check_output(path: PathLike, *, force: bool, sources: Sequence[Path] = (), s
 
 @contextmanager
 def staged(target: Path, *, force: bool, private: bool = False) -> Iterator[Path]:
-    """Yield a path in a private folder beside the target; move it into place if the block succeeds."""
+    """Yield a path for a draft, and move that into place if the block succeeds."""
+    with drafted(target) as draft:
+        yield draft
+        put_in_place(draft, target, force=force, private=private)
+
+
+@contextmanager
+def drafted(target: Path) -> Iterator[Path]:
+    """Yield a path in a private folder beside the target, which goes with all it holds after the block."""
     with (
         blamed_on(target),
         tempfile.TemporaryDirectory(prefix=".coherent-sql-", dir=target.absolute().parent) as folder,
     ):
-        draft = Path(folder) / f"draft{target.suffix.lower()}"
-        yield draft
-        with draft.open("rb+") as written:
-            os.fsync(written.fileno())
-        check_output(target, force=force)
-        if private:
-            draft.chmod(0o600)
-        elif target.exists():
-            shutil.copymode(target, draft)
-        if draft.suffix == ".duckdb":  # DuckDB would replay an earlier file's log into the new one
-            Path(f"{target}.wal").unlink(missing_ok=True)
-        draft.replace(target)
+        yield Path(folder) / f"draft{target.suffix.lower()}"
+
+
+def put_in_place(draft: Path, target: Path, *, force: bool, private: bool = False) -> None:
+    with draft.open("rb+") as written:
+        os.fsync(written.fileno())
+    check_output(target, force=force)
+    if private:
+        draft.chmod(0o600)
+    elif target.exists():
+        shutil.copymode(target, draft)
+    if draft.suffix == ".duckdb":  # DuckDB would replay an earlier file's log into the new one
+        Path(f"{target}.wal").unlink(missing_ok=True)
+    rename(draft, target)
+
+
+def rename(file: Path, target: Path) -> None:
+    """A new name survives a power cut only once its folder has been synced."""
+    file.replace(target)
+    if os.name == "posix":
+        folder = os.open(target.absolute().parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
 
 @contextmanager

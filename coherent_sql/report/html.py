@@ -51,19 +51,17 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Sho
 
 
 def audit_page(report: Mapping[str, Any]) -> str:
-    """From `Audit.to_dict` or `Verdict.to_dict`."""
-    labels = report["labels"]
-
-    def shown(ids: Iterable[str]) -> Names:
-        return tuple(labels.get(item, item) for item in ids)
+    """From `Audit.to_dict`."""
+    from coherent_sql.report import audit_tables as parts
 
     # What is still exposed comes first, since the tables are cut.
-    secrets = report.get("secrets") or [check | {"after": check} for check in report.get("checks", [])]
+    secrets = report.get("secrets") or [check | {"after": check} for check in report["checks"]]
     secrets = sorted(secrets, key=lambda secret: not secret["after"]["exposed"])
-    links = sorted(report["links"], key=lambda link: (not link["after"]["linked"], link["after"]["p_value"]))
-    names = {"name": _namer(shown, report["arrow"]), "label": lambda item: labels.get(item, item)}
+    name = _namer(lambda ids: tuple(parts.labelled(report, ids)), report["arrow"])
+    names = {"name": name, "label": lambda item: report["labels"].get(item, item)}
     cuts = {"most": MOST_LISTED, "most_damage": MOST_DAMAGE}
-    return _render("audit/page.html", report=report, secrets=secrets, links=links, **names, **cuts)
+    links = parts.links_in_order(report)
+    return _render("audit/page.html", report=report, secrets=secrets, links=links, parts=parts, **names, **cuts)
 
 
 def certificate_page(certificate: Mapping[str, Any]) -> str:

@@ -1,0 +1,1 @@
+"""The goal `link`: cut the treated lines loose, and deal them afresh or leave them out."""

@@ -1,1 +1,0 @@
-"""The edit that moves lines between baskets, and leaves every total and every length as it was."""

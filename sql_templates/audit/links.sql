@@ -1,0 +1,169 @@
+{# The link test of each pair that a secret covers. chance.sql explains the three figures, and things.sql the things.
+
+   A pair is *linked* above plain chance, or above both banded figures, and *apart* below both banded figures. Plain
+   chance alone would miss a link in short baskets, and the bands a pair that makes up nearly all the short ones. #}
+{% from "chance.sql" import band, expectation, with_p_values %}
+
+{# As an item, every basket. As a unit, no bands at all. #}
+{% set EVERY = 2147483647 %}
+
+-- name: joint_counts
+-- How many baskets each subject shares with each other thing.
+-- In: held(tid, grp, item), subjects. Out: grp, a, b, n_both.
+SELECT h.grp, h.item AS a, l.item AS b, count(*) AS n_both
+FROM {{ held }} AS l
+JOIN (SELECT * FROM {{ held }} AS l WHERE item IN (SELECT item FROM {{ subjects }})) AS h ON h.tid = l.tid
+WHERE l.item <> h.item
+GROUP BY h.grp, h.item, l.item
+
+-- name: pairs
+-- The pairs to test: those that a secret names (`own`), and the others it covers that share two baskets, or would by chance.
+-- In: terms, subjects, things, totals, sizes, joint_counts. Out: secret, grp, a, b, own, checked, n_both, n_a, n_b, unit_a, unit_b.
+WITH common AS ( -- only these can be expected to share two baskets
+    SELECT t.grp, t.item, t.n, z.n AS n_baskets
+    FROM {{ totals }} AS t
+    JOIN {{ sizes }} AS z ON z.grp = t.grp
+    JOIN (SELECT grp, max(n) AS n FROM {{ totals }} AS t GROUP BY grp) AS most ON most.grp = t.grp
+    WHERE t.n * most.n >= 2 * z.n
+), possible AS (
+    SELECT grp, a, b FROM {{ joint_counts }} AS j WHERE n_both >= 2
+    UNION ALL
+    SELECT a.grp, a.item, b.item FROM common AS a JOIN common AS b ON b.grp = a.grp AND a.n * b.n >= 2 * a.n_baskets
+    WHERE a.item IN (SELECT item FROM {{ subjects }})
+), pair AS (
+    SELECT t.secret, z.grp, t.a, t.b, TRUE AS own, t.checked FROM {{ terms }} AS t CROSS JOIN {{ sizes }} AS z WHERE t.b IS NOT NULL
+    UNION ALL
+    SELECT t.secret, p.grp, p.a, p.b, FALSE, TRUE
+    FROM {{ terms }} AS t
+    JOIN {{ subjects }} AS a ON a.term = t.a
+    JOIN possible AS p ON p.a = a.item
+    JOIN {{ subjects }} AS b ON b.term = t.b AND b.item = p.b
+    WHERE t.checked
+    UNION ALL
+    SELECT t.secret, p.grp, p.a, p.b, FALSE, TRUE
+    FROM {{ terms }} AS t
+    JOIN {{ subjects }} AS a ON a.term = t.a
+    JOIN possible AS p ON p.a = a.item
+    JOIN {{ things }} AS b ON b.item = p.b
+    -- The items of a category go together, and with it, by definition.
+    WHERE t.b IS NULL AND (b.level = 'item' OR b.level = 'category' AND p.a < 0) AND b.item <> t.a AND b.unit <> t.a
+)
+SELECT p.*, coalesce(j.n_both, 0) AS n_both, n_a.n AS n_a, n_b.n AS n_b, a.unit AS unit_a, b.unit AS unit_b
+FROM (SELECT secret, grp, a, b, bool_or(own) AS own, bool_or(checked) AS checked FROM pair GROUP BY secret, grp, a, b) AS p
+JOIN {{ totals }} AS n_a ON n_a.item = p.a AND n_a.grp = p.grp
+JOIN {{ totals }} AS n_b ON n_b.item = p.b AND n_b.grp = p.grp
+JOIN {{ things }} AS a ON a.item = p.a
+JOIN {{ things }} AS b ON b.item = p.b
+LEFT JOIN {{ joint_counts }} AS j ON j.a = p.a AND j.b = p.b AND j.grp = p.grp
+
+-- name: banded
+-- The baskets of the things in those pairs and of their units, with the band of their `whole` length and of their `other` lines.
+-- In: held, baskets, pairs. Out: grp, tid, item, kind, whole, other.
+SELECT h.grp, h.tid, h.item, b.kind, {{ band("b.length") }} AS whole, {{ band("b.length - h.own") }} AS other
+FROM (
+    SELECT * FROM {{ held }} AS h
+    WHERE item IN (SELECT {{ sql.unnest(sql.list("a", "b", "unit_a", "unit_b")) }} FROM {{ pairs }} AS p)
+    {{ sql.fence() }}
+) AS h
+JOIN {{ baskets }} AS b ON b.tid = h.tid
+
+-- name: margins
+-- How many baskets hold a thing in each band of the lines other than a unit. Only the baskets that hold the unit
+-- leave the band of their whole length, so they alone are counted again.
+-- In: banded, baskets, pairs. Out: grp, unit, item, kind, band, n.
+WITH wanted AS (
+    SELECT DISTINCT grp, unit, item
+    FROM (
+        SELECT grp, unit, {{ sql.unnest(sql.list("a", "b", EVERY)) }} AS item
+        FROM (SELECT grp, a, b, {{ sql.unnest(sql.list("unit_a", "unit_b", EVERY)) }} AS unit FROM {{ pairs }} AS p) AS p
+    ) AS p
+), few AS ( -- one of any two things whose shared baskets are needed
+    SELECT a AS item FROM {{ pairs }} AS p UNION SELECT unit_a FROM {{ pairs }} AS p UNION SELECT unit_b FROM {{ pairs }} AS p WHERE unit_b <> b
+), alone AS (
+    SELECT grp, item, kind, whole, other, count(*) AS n FROM {{ banded }} AS b GROUP BY grp, item, kind, whole, other
+), shared AS (
+    SELECT p.grp, p.item AS p, q.item AS q, p.kind, p.whole, p.other AS p_other, q.other AS q_other, count(*) AS n
+    FROM {{ banded }} AS q JOIN (SELECT * FROM {{ banded }} AS b WHERE item IN (SELECT item FROM few)) AS p ON p.tid = q.tid AND p.item <> q.item
+    GROUP BY p.grp, p.item, q.item, p.kind, p.whole, p.other, q.other
+), by_length AS (
+    SELECT grp, item, kind, whole, sum(n) AS n FROM alone GROUP BY grp, item, kind, whole
+    UNION ALL
+    SELECT grp, {{ EVERY }}, kind, {{ band("length") }}, n FROM (SELECT grp, kind, length, count(*) AS n FROM {{ baskets }} AS b GROUP BY grp, kind, length) AS b
+), leaving AS (
+    SELECT m.* FROM (
+        SELECT grp, p AS unit, q AS item, kind, whole, p_other AS other, n FROM shared
+        UNION ALL SELECT grp, q, p, kind, whole, q_other, n FROM shared WHERE q NOT IN (SELECT item FROM few)
+        UNION ALL SELECT grp, item, item, kind, whole, other, n FROM alone
+        UNION ALL SELECT grp, item, {{ EVERY }}, kind, whole, other, n FROM alone
+    ) AS m
+    JOIN wanted AS w ON w.grp = m.grp AND w.unit = m.unit AND w.item = m.item
+)
+SELECT grp, unit, item, kind, band, {{ sql.cast("sum(n)", "double") }} AS n
+FROM (
+    SELECT w.grp, w.unit, w.item, l.kind, CASE WHEN w.unit = {{ EVERY }} THEN 0 ELSE l.whole END AS band, l.n
+    FROM wanted AS w JOIN by_length AS l ON l.grp = w.grp AND l.item = w.item
+    UNION ALL SELECT grp, unit, item, kind, whole, -n FROM leaving
+    UNION ALL SELECT grp, unit, item, kind, other, n FROM leaving
+) AS m
+GROUP BY grp, unit, item, kind, band
+HAVING sum(n) > 0
+
+-- name: figures
+-- What chance gives each pair: over all baskets (figure 0), and in the bands of the lines other than a (1) and than b (2).
+-- In: pairs, margins. Out: grp, a, b, figure, n_both, chance, forced, free.
+SELECT p.grp, p.a, p.b, p.figure, p.n_both, {{ expectation("x.n", "y.n", "z.n") }}
+FROM (
+    SELECT DISTINCT grp, a, b, n_both, figure, CASE figure WHEN 1 THEN unit_a WHEN 2 THEN unit_b ELSE {{ EVERY }} END AS unit
+    FROM (SELECT *, {{ sql.unnest(sql.list(0, 1, 2)) }} AS figure FROM {{ pairs }} AS p) AS p
+) AS p
+JOIN {{ margins }} AS x ON x.grp = p.grp AND x.unit = p.unit AND x.item = p.a
+JOIN {{ margins }} AS y ON y.grp = p.grp AND y.unit = p.unit AND y.item = p.b AND y.kind = x.kind AND y.band = x.band
+JOIN {{ margins }} AS z ON z.grp = p.grp AND z.unit = p.unit AND z.item = {{ EVERY }} AND z.kind = x.kind AND z.band = x.band
+GROUP BY p.grp, p.a, p.b, p.figure, p.n_both
+
+-- name: test
+-- Each secret has an equal part of the false-alarm rate, and splits it among the three ways for each pair that it
+-- covers to show (Bonferroni). `chance` is the figure that decided, and `beyond` says how far the pair is past the bands.
+-- In: figures, pairs, terms, subjects, totals, sizes, rate (for each secret).
+-- Out: the columns of pairs, n_baskets, threshold, linked, apart, beyond_length, p_value, chance, beyond.
+{% macro of(figure, column, otherwise) %}coalesce(max(CASE WHEN figure = {{ figure }} THEN {{ column }} END), {{ otherwise }}){% endmacro %}
+WITH tested AS (
+{{ with_p_values(figures) }}
+), judged AS (
+    SELECT grp, a, b, {{ of(0, "p_above", 1) }} AS p_plain, {{ of(0, "chance", 0) }} AS plain,
+        greatest({{ of(1, "p_above", 1) }}, {{ of(2, "p_above", 1) }}) AS p_above,
+        greatest({{ of(1, "p_below", 1) }}, {{ of(2, "p_below", 1) }}) AS p_below,
+        greatest({{ of(1, "chance", 0) }}, {{ of(2, "chance", 0) }}) AS higher,
+        least({{ of(1, "chance", 0) }}, {{ of(2, "chance", 0) }}) AS lower
+    FROM tested
+    GROUP BY grp, a, b
+), present AS ( -- a category counts twice, since it is also paired with the other categories
+    SELECT s.term, n.grp, count(*) AS n, count(CASE WHEN s.item < 0 THEN 1 END) AS n_categories
+    FROM {{ subjects }} AS s JOIN {{ totals }} AS n ON n.item = s.item
+    GROUP BY s.term, n.grp
+), covered AS (
+    SELECT t.secret, sum(CASE WHEN t.b IS NULL THEN (a.n + a.n_categories) * (every.n - 1) ELSE a.n * b.n END) AS n_pairs
+    FROM {{ terms }} AS t
+    JOIN present AS a ON a.term = t.a
+    LEFT JOIN present AS b ON b.term = t.b AND b.grp = a.grp
+    JOIN (SELECT grp, count(*) AS n FROM {{ totals }} AS t WHERE item >= 0 GROUP BY grp) AS every ON every.grp = a.grp
+    WHERE t.checked
+    GROUP BY t.secret
+), bounded AS (
+    SELECT p.*, z.n AS n_baskets, {{ rate | literal }} / 3 / greatest(1, c.n_pairs) AS threshold,
+        coalesce(j.p_plain, 1) AS p_plain, coalesce(j.p_above, 1) AS p_above, coalesce(j.plain, 0) AS plain, j.higher, j.lower,
+        -- The values of one column avoid each other by definition.
+        CASE WHEN p.unit_a <> p.unit_b AND j.p_below < 1 THEN j.p_below ELSE 1 END AS p_below
+    FROM {{ pairs }} AS p
+    JOIN {{ sizes }} AS z ON z.grp = p.grp
+    LEFT JOIN judged AS j ON j.grp = p.grp AND j.a = p.a AND j.b = p.b
+    LEFT JOIN covered AS c ON c.secret = p.secret
+)
+SELECT secret, grp, a, b, own, n_both, n_a, n_b, n_baskets, threshold,
+    checked AND least(p_plain, p_above) <= threshold AS linked,
+    checked AND p_below <= threshold AND p_plain > threshold AS apart,
+    p_above <= threshold AS beyond_length,
+    least(p_plain, p_above, p_below) AS p_value,
+    CASE WHEN p_plain <= threshold THEN plain WHEN p_above <= threshold THEN higher WHEN p_below <= threshold THEN lower ELSE plain END AS chance,
+    greatest((n_both - higher) / sqrt(higher + 1), (lower - n_both) / sqrt(lower + 1)) AS beyond
+FROM bounded

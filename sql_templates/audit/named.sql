@@ -1,0 +1,27 @@
+{# The items that the names of a policy stand for. #}
+
+-- name: items
+-- Each name's own item, the items of its category, and the values of its column.
+-- In: wanted (names, and columns as `name=`), names, totals[, members]. Out: term, item, name, spelt, n.
+WITH term AS (
+    SELECT {{ sql.unnest(wanted | literal) }} AS term
+), found AS (
+    SELECT t.term, n.* FROM term AS t JOIN {{ names }} AS n ON n.name = t.term
+    UNION
+    SELECT t.term, n.* FROM term AS t JOIN {{ names }} AS n ON substr(n.name, 1, instr(n.name, '=')) = t.term
+{% if members %}
+    UNION
+    SELECT t.term, n.* FROM term AS t JOIN {{ members }} AS m ON m.category = t.term JOIN {{ names }} AS n ON n.name = m.name
+{% endif %}
+)
+SELECT f.term, f.item, f.name, f.spelt, coalesce(t.n, 0) AS n
+FROM found AS f LEFT JOIN {{ totals }} AS t ON t.item = f.item
+
+-- name: several_values
+-- Those of some columns that are no attribute, because a basket holds two of their values.
+-- In: lines, rows (item, column). Out: column.
+SELECT DISTINCT name FROM (
+    SELECT v.name FROM {{ lines }} AS l JOIN ({{ sql.values({"item": "int", "name": "text"}, rows) }}) AS v ON v.item = l.item
+    GROUP BY v.name, l.tid
+    HAVING count(*) > 1
+) AS c

@@ -9,14 +9,6 @@ from coherent_sql.cli.app import run
 ROOT = Path(__file__).parent.parent
 
 
-@pytest.fixture(autouse=True)
-def state_folder(tmp_path_factory, monkeypatch):
-    """Default ledgers go to a folder of the test's own, never to the user's."""
-    folder = tmp_path_factory.mktemp("state")
-    monkeypatch.setenv("XDG_STATE_HOME", str(folder))
-    return folder
-
-
 @pytest.fixture
 def repeatable_seeds(monkeypatch):
     """Plans that name no seed still differ from each other, but are the same in every run of the test."""

@@ -11,62 +11,65 @@ import oracle
 RATE = 0.05
 
 
-def bands(baskets):
-    grouped = defaultdict(list)
+def margins(baskets, a, b, other_than=None):
+    """(n, holders of a, holders of b) in each band of the lines `other_than` some items; or over all baskets.
+
+    `a` and `b` are sets of items, any of which counts.
+    """
+    bands = defaultdict(list)
     for basket in baskets:
-        grouped[math.floor(math.log(len(basket) or 0.5, 1.3))].append(basket)
-    return grouped.values()
-
-
-def margins(baskets, a, b):
-    """(n, holders of a, holders of b) in each band. `a` and `b` are sets of items, any of which counts."""
-    return [(len(band), *(sum(bool(side & basket) for basket in band) for side in (a, b))) for band in bands(baskets)]
+        bands[other_than and math.floor(math.log(len(basket - other_than) or 0.5, 1.3))].append(basket)
+    return [(len(band), *(sum(bool(side & basket) for basket in band) for side in (a, b))) for band in bands.values()]
 
 
 def together(baskets, a, b):
     return sum(bool(a & basket and b & basket) for basket in baskets)
 
 
-def chance(baskets, a, b):
-    return sum(Fraction(x * y, n) for n, x, y in margins(baskets, a, b))
+def chance(baskets, a, b, other_than=None):
+    return sum(Fraction(x * y, n) for n, x, y in margins(baskets, a, b, other_than))
 
 
-def binomial_p(baskets, a, b):
-    both, mean, table = together(baskets, a, b), chance(baskets, a, b), margins(baskets, a, b)
-    if both < 2 or both <= mean:
-        return 1
+def binomial_tails(baskets, a, b, other_than=None):
+    """The chance of so many shared baskets or more, and of so few or fewer; 1 on the side that they do not lie on."""
+    both, mean, table = together(baskets, a, b), chance(baskets, a, b, other_than), margins(baskets, a, b, other_than)
+    if both == mean or mean < both < 2:
+        return 1, 1
     forced = sum(max(0, x + y - n) for n, x, y in table)
     free = sum(min(x, y) for _, x, y in table) - forced
     q = (mean - forced) / free
-    return float(sum(math.comb(free, k) * q**k * (1 - q) ** (free - k) for k in range(both - forced, free + 1)))
+    counts = range(both - forced, free + 1) if both > mean else range(both - forced + 1)
+    tail = float(sum(math.comb(free, k) * q**k * (1 - q) ** (free - k) for k in counts))
+    return (tail, 1) if both > mean else (1, tail)
 
 
-def permutation_p(baskets, a, b):
-    """The exact chance of so many shared baskets, if each band's holders of `a` were drawn at random."""
-    total = {0: Fraction(1)}
-    for n, x, y in margins(baskets, a, b):
-        summed = Counter()
-        for (so_far, p), k in product(total.items(), range(min(x, y) + 1)):
-            summed[so_far + k] += p * Fraction(math.comb(y, k) * math.comb(n - y, x - k), math.comb(n, x))
-        total = summed
-    return float(sum(p for k, p in total.items() if k >= together(baskets, a, b)))
+def binomial_p(baskets, a, b):
+    """The least of the three ways to show: above plain chance, above both banded figures, or below both."""
+    plain, one, other = (binomial_tails(baskets, a, b, other_than) for other_than in (None, a, b))
+    return min(plain[0], max(one[0], other[0]), max(one[1], other[1]))
+
+
+def shuffled_counts(baskets, a, b, rng, times):
+    """The joint counts when the item `a` is put in as many other baskets, taken at random. No formula is involved."""
+    n_a = sum(a in basket for basket in baskets)
+    return [sum(b in basket for basket in rng.sample(baskets, n_a)) for _ in range(times)]
 
 
 def linked(baskets, itemsets=(), rules=(), items=(), slack=1.0):
-    """The linked pairs. The product bounds the binomial tail from above, so `slack` allows for that."""
+    """The pairs that show. The product bounds the binomial tail from above, so `slack` allows for that."""
     present = oracle.all_items(baskets)
-    secrets = [
-        *(list(combinations(itemset, 2)) for itemset in itemsets),
-        *(list(product(*rule)) for rule in rules),
-        *([(item, other) for other in present - {item}] for item in items),
+    secrets = [  # each with its number of splits that have several items on a side, which take a share of the rate
+        *((list(combinations(names, 2)), 2 ** (len(names) - 1) - 1 if len(names) > 2 else 0) for names in itemsets),
+        *((list(product(x, y)), len(x) + len(y) > 2) for x, y in rules),
+        *(([(item, other) for other in present - {item}], 0) for item in items),
     ]
     found = set()
-    for pairs in secrets:
+    for pairs, splits in secrets:
         pairs = [pair for pair in pairs if present >= set(pair)]
         found |= {
             frozenset([a, b])
             for a, b in pairs
-            if slack * binomial_p(baskets, {a}, {b}) <= RATE / len(secrets) / len(pairs)
+            if slack * binomial_p(baskets, {a}, {b}) <= RATE / 3 / len(secrets) / (len(pairs) + splits)
         }
     return found
 

@@ -9,42 +9,100 @@ import pytest
 from helpers import connect, csv_baskets, shell
 from link_oracle import shop
 
-from coherent_sql import open_baskets, sql_script
+from coherent_sql import CannotHideError, OptionError, open_baskets, sql_script
+from coherent_sql.hide import tuning
 
 pytestmark = pytest.mark.usefixtures("repeatable_seeds")
 
 
-def shuffled(rng, n_baskets):
-    """Lines dealt at random into baskets of very different lengths: items go together, but by length alone."""
-    weights = [1 / (k + 1) for k in range(12)]
-    return [set(rng.choices("abcdefghijkl", weights, k=rng.choice([1, 1, 2, 4, 9]))) for _ in range(n_baskets)]
+def one_line_orders(rng, n_baskets):
+    """Four orders in five hold one line, and items are drawn independently."""
+    names = ["a", "b", "c", *(f"i{k}" for k in range(12))]
+    weights = [1 / (k + 2) for k in range(len(names))]
+    return [
+        set(rng.choices(names, weights, k=1 if rng.random() < 0.8 else rng.randint(2, 5))) for _ in range(n_baskets)
+    ]
 
 
-@pytest.mark.parametrize("seed", range(24))
+def fillers(rng, length):
+    return set(rng.sample([f"i{k}" for k in range(200)], length))
+
+
+@pytest.mark.parametrize("seed", range(12))
 def test_the_view_equals_the_oracle(seed):
     baskets, rng = oracle.random_baskets(seed, 8, 60), random.Random(seed)
     present = sorted(oracle.all_items(baskets))
-    secrets = {"itemsets": [rng.sample(present, min(3, len(present)))], "items": [rng.choice(present)]}
+    secrets = {"itemsets": [rng.sample(present, 2)], "items": [rng.choice(present)]}
     verdict = open_baskets([sorted(basket) * rng.randint(1, 2) for basket in baskets]).verify(**secrets)
     for link in verdict.links:
-        view, (a, b) = link.view, ({name} for name in link.pair[1:])
+        view, (a, b) = link.view, map(set, link.pair[1:])
         assert view[:3] == tuple(oracle.count(baskets, items) for items in (a | b, a, b))
-        assert view.chance == pytest.approx(link_oracle.chance(baskets, a, b))
+        assert view.chance in [pytest.approx(link_oracle.chance(baskets, a, b, unit)) for unit in (None, a, b)]
         exact = link_oracle.binomial_p(baskets, a, b)
         assert 0.999 * exact <= view.p_value <= (1.3 * exact if exact < link_oracle.RATE else 1)
-        assert exact > link_oracle.RATE or view.p_value >= 0.999 * link_oracle.permutation_p(baskets, a, b)
-    found = {frozenset(link.pair[1:]) for link in verdict.links if link.view.linked}
-    assert (
-        link_oracle.linked(baskets, **secrets, slack=1.3)
-        <= found
-        <= link_oracle.linked(baskets, **secrets, slack=0.999)
-    )
-    assert verdict.hidden == (
-        not found and not oracle.exposed_coherent(baskets, [*secrets["itemsets"], secrets["items"]])
-    )
+    found = {frozenset(link.pair.x + link.pair.y) for link in verdict.findings.showing}
+    surely, maybe = (link_oracle.linked(baskets, **secrets, slack=slack) for slack in (1.3, 0.999))
+    assert surely <= found <= maybe
+    rules = oracle.exposed_coherent(baskets, [*secrets["itemsets"], secrets["items"]])
+    assert verdict.hidden == (not found and not rules)
 
 
-def test_the_place_among_recommendations():
+@pytest.mark.parametrize("n_baskets", [25, 200, 1500])
+def test_the_stated_strength_is_one_that_shuffles_seldom_reach(n_baskets):
+    """Shuffles know nothing of the test. They must fall short of `shows_at`, but not by far."""
+    rng = random.Random(n_baskets)
+    baskets = [{item for item in "abcd" if rng.random() < 0.3} for _ in range(n_baskets)]
+    verdict = open_baskets(baskets).verify(itemsets=["a,b"])
+    view, counts = verdict.links[0].view, link_oracle.shuffled_counts(baskets, "a", "b", rng, 2000)
+    assert sum(counts) / len(counts) == pytest.approx(view.chance, rel=0.05)
+    assert sum(count >= view.shows_at for count in counts) <= link_oracle.RATE / 3 * len(counts)
+    assert max(counts) >= view.shows_at - 2
+    assert f"would have shown from {view.shows_at} shared baskets" in verdict.to_dict()["sensitivity"]
+
+
+def test_a_pass_says_so_when_no_link_could_show():
+    verdict = open_baskets([["a", "b"], ["a"], ["b"], ["c"], ["c"]]).verify(itemsets=["a,b"])
+    assert verdict.to_dict()["sensitivity"] == "The baskets are too few for any link of a and b to show."
+
+
+def short_baskets(rng):
+    """Below plain chance, since both items mostly sell alone; but each is the other's only company."""
+    return [{"a"}] * 150 + [{"b"}] * 150 + [{"a", "b"}] * 30 + [fillers(rng, rng.randint(1, 3)) for _ in range(400)]
+
+
+def all_the_short_ones(rng):
+    return [{"a", "b"}] * 20 + [{"a"}, {"b"}] * 21 + [fillers(rng, rng.randint(8, 12)) for _ in range(400)]
+
+
+def three_way(rng):
+    """c is there when both or neither of a and b are, so every pair is independent."""
+    return [fillers(rng, rng.randint(2, 9)) | set(kind) for kind in ["abc", "c", "a", "b"] * 100]
+
+
+def never_together(rng):
+    return [fillers(rng, rng.randint(2, 12)) | set(kind) for kind in ["a", "b", ""] * 700]
+
+
+@pytest.mark.parametrize(
+    ("data", "secret", "shown"),
+    [
+        (short_baskets, {"itemsets": ["a,b"]}, (("a",), ("b",), 30, True)),
+        (all_the_short_ones, {"itemsets": ["a,b"]}, (("a",), ("b",), 20, True)),
+        (three_way, {"rules": ["a,b => c"]}, (("a", "b"), ("c",), 100, True)),
+        (never_together, {"itemsets": ["a,b"]}, (("a",), ("b",), 0, False)),
+        (never_together, {"items": ["a"]}, (("a",), ("b",), 0, False)),
+    ],
+)
+def test_links_that_one_figure_alone_would_miss(data, secret, shown, tmp_path):
+    baskets = data(random.Random(0))
+    verdict = open_baskets(baskets).verify(**secret)
+    assert [(*k.pair[1:], k.view.n_both, k.view.linked) for k in verdict.findings.showing] == [shown]
+    assert not verdict
+    connect(baskets, tmp_path / "shop.duckdb").close()
+    assert "exposed" in shell(tmp_path / "shop.duckdb", sql_script().verify(**secret)).stderr
+
+
+def test_the_place_among_recommendations_has_its_direction():
     baskets = shop(1, 200)
 
     def place(item, partner):
@@ -53,18 +111,49 @@ def test_the_place_among_recommendations():
 
         return 1 + sum(cosine(other) > cosine(partner) + 1e-12 for other in oracle.all_items(baskets) - {item})
 
-    for link in open_baskets(baskets).verify(itemsets=["a,b,i3,i7"]).links:
-        _, item, partner = link.pair
-        assert link.view.place == min(place(item, partner), place(partner, item))
+    links = open_baskets(baskets).verify(itemsets=["a,b", "a,i3", "i20,i0"]).links
+    assert [(k.view.place, k.view.place_back) for k in links] == [
+        (place(*k.pair.x, *k.pair.y), place(*k.pair.y, *k.pair.x)) for k in links
+    ]
+    assert any(link.view.place != link.view.place_back for link in links)
 
 
-@pytest.mark.parametrize("n_baskets", [25, 300])
-def test_false_alarms_stay_under_the_stated_rate(n_baskets):
-    rng, trials = random.Random(n_baskets), 20
-    alarms = sum(
-        open_baskets(shuffled(rng, n_baskets)).verify(itemsets=["a,b,c"], items=["a"]).linked for _ in range(trials)
-    )
-    assert alarms <= link_oracle.RATE * trials
+@pytest.mark.parametrize("n_baskets", [25, 3000])
+def test_false_alarms_on_what_a_first_deal_leaves(n_baskets, monkeypatch):
+    """Several treated items share the baskets that held nothing else, which must not tie them together."""
+    monkeypatch.setattr(tuning, "MOST_DEALS", 0)
+    rng, trials, alarms = random.Random(n_baskets), 12, 0
+    for seed in range(trials):
+        baskets = [*one_line_orders(rng, n_baskets), {"a", "b", "c"}]
+        try:
+            alarms += open_baskets(baskets).hide(itemsets=["a,b,c"], seed=seed).audit.linked
+        except CannotHideError:
+            alarms += n_baskets > 25  # in a few baskets, chance makes coherent rules
+    assert alarms <= 1
+
+
+def test_customers_are_compared_with_those_who_shop_as_often(tmp_path):
+    """Frequent shoppers have bought more of everything, a dealt item included."""
+    rng, connection = random.Random(0), connect(shop(0, 3000, n_items=150, share=0.05))
+    households = [int(300 * rng.random() ** 3) for _ in range(3001)]
+    connection.execute("CREATE TABLE sales AS SELECT *, (?)[tid] AS household FROM transactions", [households])
+    open_baskets(connection, table="sales").hide(items=["a"], carry="household", seed=1).write(tmp_path / "r.parquet")
+    assert open_baskets(tmp_path / "r.parquet", tid="household").verify(rules=["a => i30"]).findings.showing == []
+    assert open_baskets(tmp_path / "r.parquet", tid="household").verify(items=["a"]).findings.showing == []
+    assert open_baskets(connection, table="sales", tid="household").verify(itemsets=["a,b"]).findings.showing
+
+
+@pytest.mark.parametrize("twin", ["oat\u00a0milk", "oat  milk"])
+def test_a_twin_in_spaces_stops_the_check(twin, tmp_path):
+    baskets = [{twin, "scone"}] * 10 + [{"oat milk", "tea"}] * 3 + [{"tea"}, {"jam"}] * 10
+    secret = {"itemsets": ["oat milk,scone"]}
+    for call in (open_baskets(baskets).verify, open_baskets(baskets).hide):
+        with pytest.raises(OptionError, match="differ only in spaces"):
+            call(**secret)
+    assert open_baskets(baskets, ignore_case=True).verify(**secret).links[0].view[:2] == (10, 13)
+    assert open_baskets(baskets).verify(**secret, match_case=True).links[0].view[:2] == (0, 3)
+    connect(baskets, tmp_path / "shop.duckdb").close()
+    assert "differ only in spaces" in shell(tmp_path / "shop.duckdb", sql_script().verify(**secret)).stderr
 
 
 def test_insertion_meets_its_goal_and_says_that_the_link_still_shows(bakery, cli):

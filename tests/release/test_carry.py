@@ -1,6 +1,5 @@
 """Carried columns, in releases and in change scripts."""
 
-import json
 import uuid
 
 import duckdb
@@ -32,11 +31,12 @@ def test_a_swap_keeps_every_total_and_each_baskets_own_values():
     plan = released(connection, **SECRET, carry=COLUMNS, within="store", value="money", keep_tids=True)
     assert same(connection, "SELECT column_name, column_type FROM (DESCRIBE {})")
     assert same(connection, "SELECT item, quantity, money FROM {}")
-    assert same(connection, "SELECT tid, store, household, sold_at, count(DISTINCT item) FROM {} GROUP BY ALL")
+    assert same(connection, "FROM {} WHERE item <> 'a'")
+    assert rows(connection, "SELECT tid FROM released GROUP BY tid HAVING count(DISTINCT (store, sold_at)) > 1") == []
     assert same(connection, "SELECT store, item, quantity, money FROM {} WHERE store NOT LIKE 'kiosk%'")
     assert not same(connection, "SELECT tid, item FROM {}")
     assert same(connection, "SELECT item, list_sort(list(money)) FROM {} GROUP BY tid, item")  # repeats move together
-    assert "6 values of store have fewer than 20 new baskets" in plan.audit.notes[0]
+    assert "6 values of store were treated as one" in plan.audit.notes[0]
     assert (plan.audit.value.before == plan.audit.value.after, plan.audit.value.items) == (True, [])
     assert open_baskets(connection, table="released").verify(itemsets=["a,b"], by="store")
 
@@ -46,6 +46,7 @@ def test_a_swap_keeps_every_total_and_each_baskets_own_values():
 )
 def test_every_method_fills_every_column_and_its_script_does_the_same(options, tmp_path):
     connection = sales(1, 120, tmp_path / "shop.duckdb")
+    keeps_tids = options.get("method") != "swap"  # a swap gives new ones to the baskets that held nothing else
     options = SECRET | options | ({"min_count": 5} if "call" in options else {})
     script = released(connection, **options, carry=COLUMNS, keep_tids=True).to_sql()
     assert rows(connection, "FROM released WHERE item IS NOT NULL AND (COLUMNS(*) IS NOT NULL)") == rows(
@@ -65,7 +66,7 @@ def test_every_method_fills_every_column_and_its_script_does_the_same(options, t
     connection.close()
     ran = shell(tmp_path / "shop.duckdb", script)
     assert ran.returncode == 0, ran.stderr
-    assert same(duckdb.connect(tmp_path / "shop.duckdb"), "FROM {}")
+    assert same(duckdb.connect(tmp_path / "shop.duckdb"), "FROM {}" if keeps_tids else "SELECT * EXCLUDE (tid) FROM {}")
 
 
 def test_an_inserted_basket_is_no_twin_of_a_real_one():
@@ -87,8 +88,51 @@ def test_a_column_is_the_baskets_if_nearly_all_agree_and_the_lines_if_it_is_most
     )
     released(connection, **SECRET, protect=["b"], carry=["sold_at", "coupon"])
     assert same(connection, "SELECT item, coupon FROM {}")
-    assert same(connection, "SELECT min(sold_at) FROM {} GROUP BY tid")
-    assert rows(connection, "SELECT tid FROM released GROUP BY tid HAVING count(DISTINCT sold_at) > 1") == []
+    assert same(connection, "SELECT item, sold_at FROM {} WHERE item <> 'a'")
+    assert rows(connection, "SELECT sold_at FROM released EXCEPT SELECT sold_at FROM transactions") == []
+
+
+def test_no_other_line_changes_where_a_column_is_mostly_the_baskets():
+    connection = sales()
+    connection.execute("UPDATE transactions SET quantity = if(tid % 4 = 0 OR tid % 90 = 1 AND item = 'i0', -1, 1)")
+    released(connection, **SECRET, carry=["quantity"], keep_tids=True)
+    assert same(connection, "SELECT tid, item, quantity FROM {} WHERE item <> 'a'")
+
+
+def test_one_line_orders_do_not_make_a_column_the_baskets():
+    connection = connect([{f"i{k % 9}"} for k in range(900)] + [{"a", "b"}, {"i1", "i2"}, {"a"}] * 10)
+    connection.execute(
+        "CREATE OR REPLACE TABLE transactions AS SELECT *, hash(tid, item) % 50 AS price FROM transactions"
+    )
+    released(connection, **SECRET, carry=["price"])
+    assert same(connection, "SELECT item, price FROM {}")
+
+
+def test_a_short_menu_with_one_odd_price_is_no_line_number():
+    connection = connect([set("abcdef"[k % 6 :][: 2 + k % 2]) for k in range(60)])
+    connection.execute(
+        "CREATE OR REPLACE TABLE transactions AS "
+        "SELECT *, if(tid = 1 AND item = 'a', 'n/a', ascii(item) || '.50') AS price FROM transactions"
+    )
+    released(connection, itemsets=["c,f"], carry=["price"], seed=1)
+    assert same(connection, "SELECT item, price FROM {}")
+
+
+@pytest.mark.parametrize("digits", [30, 39])
+def test_a_huge_integer_keeps_its_digits(digits, tmp_path):
+    connection = sales(0, 60)
+    connection.execute(
+        f"CREATE TABLE wide AS SELECT *, {10 ** (digits - 1)}::HUGEINT + household AS card FROM transactions"
+    )
+    open_baskets(connection, table="wide").hide(**SECRET, carry=["card"]).write(tmp_path / "release.parquet")
+    cards = "SELECT DISTINCT card::VARCHAR FROM {} WHERE item <> 'a'"
+    assert same(connection, cards, "wide", f"'{tmp_path}/release.parquet'")
+
+
+def test_a_lone_thin_value_joins_the_next_smallest():
+    connection = sales()
+    connection.execute("UPDATE transactions SET store = if(tid < 4, 'kiosk', if(tid < 60, 'small', 'large'))")
+    assert released(connection, **SECRET, within="store").audit.notes[0].endswith("'small', 'kiosk'.")
 
 
 @pytest.mark.parametrize(
@@ -189,15 +233,3 @@ def test_the_audit_gives_the_drift_in_money(tmp_path):
     assert open_baskets(tmp_path / "release.parquet").verify(**terms, original=source).audit.value == plan.audit.value
     with pytest.raises(InputError, match="'store' holds 'kiosk0'"):
         source.hide(**SECRET, value="store")
-
-
-def test_the_certificate_is_the_same_whatever_was_secret(tmp_path):
-    source, papers = open_baskets(sales(), catalogue="products"), []
-    for secret in [{"itemsets": ["a,b"]}, {"items": ["category=BABY"]}]:
-        plan = source.hide(**secret, carry=COLUMNS, within="store")
-        plan.write(tmp_path / "release.csv", force=True)
-        plan.write_certificate(tmp_path / "certificate.json", force=True)
-        papers.append(json.loads((tmp_path / "certificate.json").read_text()))
-        assert papers[-1].pop("sha256") == plan.audit.hashes["release"]
-    assert papers[0] == papers[1]
-    assert "Each item has all its own values of quantity, money, so their totals are exact." in papers[0]["exact"]

@@ -5,7 +5,7 @@ import logging
 import link_oracle
 import oracle
 import pytest
-from helpers import shell, stored_baskets
+from helpers import connect, shell, stored_baskets
 from sales import BABY, rows, sales
 
 from coherent_sql import OptionError, UnknownItemError, open_baskets, sql_script
@@ -65,7 +65,7 @@ def test_a_link_of_one_item_shows_though_its_category_has_none():
     connection = sales()
     connection.execute("UPDATE products SET category = 'MIXED' WHERE item = 'a' OR item SIMILAR TO 'i[0-9]'")
     verdict = open_baskets(connection, catalogue="products").verify(itemsets=["category=MIXED,b"])
-    assert [link.pair[1:] for link in verdict.links if link.view.linked] == [("a", "b")]
+    assert [link.pair[1:] for link in verdict.links if link.view.linked] == [(("a",), ("b",))]
 
 
 def test_no_query_runs_for_each_item(caplog):
@@ -109,10 +109,48 @@ def test_a_policy_file_brings_its_catalogue_and_ledger(tmp_path):
     connection.execute(f"COPY products TO '{tmp_path}/products.csv'")
     (tmp_path / "policy.toml").write_text(
         'items = ["category=BABY"]\ncatalogue = "products.csv"\n'
-        'ledger = "acme.ledger"\ncarry = ["store"]\nwithin = "store"\n'
+        'ledger = "acme.ledger"\nnew_ledger = true\ncarry = ["store"]\nwithin = "store"\n'
     )
     open_baskets(connection).hide(tmp_path / "policy.toml").write(tmp_path / "release.parquet")
     assert open_baskets(tmp_path / "release.parquet").verify(tmp_path / "policy.toml", by="store")
     assert rows(connection, f"SELECT count(*) FROM read_parquet('{tmp_path}/acme.ledger') WHERE kind = 'basket'") == [
         (360,)
     ]
+
+
+def test_a_category_is_checked_against_the_other_categories(tmp_path):
+    """Each pair of products meets once at most, so only the two categories show the link."""
+    baskets = [{f"jar{k % 30}", f"nappy{k % 31}", f"i{k % 7}"} for k in range(60)] + [{f"i{k % 7}"} for k in range(600)]
+    with connect(baskets, tmp_path / "shop.duckdb") as connection:
+        connection.execute(
+            "CREATE TABLE products AS SELECT DISTINCT item, rtrim(item, '0123456789') AS kind FROM transactions"
+        )
+    verdict = open_baskets(tmp_path / "shop.duckdb", catalogue="products").verify(items=["kind=jar"])
+    assert [(*k.pair[1:], k.view.n_both) for k in verdict.findings.showing[:1]] == [
+        (("kind=jar",), ("kind=nappy",), 60)
+    ]
+    assert (
+        "exposed" in shell(tmp_path / "shop.duckdb", sql_script(catalogue="products").verify(items=["kind=jar"])).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("code", "kind"),
+    [("0012x", "INFANT"), ("0012x", "Food|Infant"), ("0012x", "Infant, Food"), ("0012x", "['Food', 'Infant']")]
+    + [("12x", "Infant"), ("0012X", "Infant")],
+)
+def test_a_catalogue_as_people_keep_it_leaves_no_item_out(code, kind, tmp_path):
+    baskets = [{"0012x", "wine"}] * 15 + [{"0011", "tea"}, {"tea"}, {"jam"}, {"jam", "bun"}] * 3 + [{"tea"}] * 30
+    with connect(baskets, tmp_path / "shop.duckdb") as connection:
+        connection.execute("CREATE TABLE products (item TEXT, kind TEXT)")
+        connection.execute("INSERT INTO products VALUES ('0011', 'Infant'), ('jam', 'Infants'), (?, ?)", [code, kind])
+    source, secret = open_baskets(tmp_path / "shop.duckdb", catalogue="products"), {"items": ["kind=Infant"]}
+    assert {item for _, item in source.hide(**secret, method="withhold").removed()} == {"0011", "0012x"}
+    assert (source.verify(**secret).hidden, source.verify(**secret, match_case=True).hidden) == (False, True)
+    assert "exposed" in shell(tmp_path / "shop.duckdb", sql_script(catalogue="products").verify(**secret)).stderr
+
+
+def test_siblings_that_still_show_the_link_are_named():
+    audit = open_baskets(sales(), catalogue="products").hide(itemsets=["jar1,beer"], seed=1).audit
+    assert {sibling[:3] for sibling in audit.siblings} == {("jar1", "jar2", "beer"), ("jar1", "jar3", "beer")}
+    assert (audit.verdict[:6], audit.advice.action) == ("HIDDEN", "send only if")

@@ -10,7 +10,7 @@ import oracle
 import pytest
 from helpers import AWKWARD, bag, connect, csv_baskets, parquet_baskets, shell, stored_baskets
 
-from coherent_sql import CannotHideError, InputError, OptionError, OutputError, UnknownItemError, open_baskets
+from coherent_sql import InputError, OptionError, OutputError, UnknownItemError, open_baskets
 from coherent_sql.engine.duckdb_backend import DuckDBBackend
 from coherent_sql.report.export import Export
 
@@ -87,7 +87,7 @@ def test_a_large_release_is_sorted_in_runs(bakery, tmp_path, monkeypatch, keep_t
 def test_a_seed_gives_one_release_whether_ids_are_numbers_or_text(bakery, tmp_path, method):
     for kind in ("INTEGER", "VARCHAR"):
         source = open_baskets(connect(csv_baskets(bakery), columns=f"tid {kind}, item VARCHAR"))
-        source.hide(itemsets=["Milk,Tea"], method=method, seed=1, ledger=False).write(tmp_path / f"{kind}.csv")
+        source.hide(itemsets=["Milk,Tea"], method=method, seed=1).write(tmp_path / f"{kind}.csv")
     assert (tmp_path / "INTEGER.csv").read_text() == (tmp_path / "VARCHAR.csv").read_text()
 
 
@@ -114,7 +114,7 @@ def test_a_database_release_is_fresh_and_opens_in_old_duckdb(bakery, tmp_path):
 def test_a_release_that_exposes_is_never_left(bakery, tmp_path, monkeypatch):
     plan = open_baskets(bakery).hide(**SECRET)
     monkeypatch.setattr(Export, "csv", lambda _, path: path.write_bytes(bakery.read_bytes()))
-    with pytest.raises(CannotHideError, match="read back"):
+    with pytest.raises(OutputError, match="did not read back"):
         plan.write(tmp_path / "release.csv")
     assert list(tmp_path.iterdir()) == []
 

@@ -1,6 +1,6 @@
 """Hide fifteen secret pairs by the default method, and look for them as a recipient would.
 
-python benchmarks/hide_links.py ../shared [ranks] [attributes] [alarms] [speed]
+python benchmarks/hide_links.py ../shared [ranks] [harder] [attributes] [alarms] [speed]
 """
 
 import random
@@ -15,7 +15,8 @@ from statistics import median
 import duckdb
 from miners_view import NOWHERE, Matrix, Recipient
 
-from coherent_sql import open_baskets
+from coherent_sql import CannotHideError, open_baskets
+from coherent_sql.hide import tuning
 
 COMMAND = Path(sys.executable).with_name("coherent-sql")
 CASES = {
@@ -50,8 +51,7 @@ def worst_ranks(matrix, secrets):
 
 
 def is_exact(before, after):
-    lengths = [dict(zip(matrix.tids, matrix.lengths, strict=True)) for matrix in (before, after)]
-    return lengths[0] == lengths[1] and (before.names == after.names).all() and (before.totals == after.totals).all()
+    return len(before.tids) == len(after.tids) and (before.names == after.names).all() and (before.totals == after.totals).all()
 
 
 def ranks(data, folder, seeds=(1, 2, 3)):
@@ -66,19 +66,19 @@ def ranks(data, folder, seeds=(1, 2, 3)):
         ]
         print(f"{name}: {len(old[0]):,} itemsets, {len(old[1]):,} rules. verify passes source, inserted: {passes}")
         for seed in seeds:
-            plan = source.hide(itemsets=secrets, seed=seed, ledger=False)
+            plan = source.hide(itemsets=secrets, seed=seed)
             plan.write(folder / "release.parquet", keep_tids=True, force=True)
             after = Matrix(f"FROM '{folder}/release.parquet'")
             harm = [len(was ^ now) for was, now in zip(old, after.patterns(min_count, pairs), strict=True)]
-            totals[seed] = [so_far + more for so_far, more in zip(totals[seed], [plan.audit.edits, *harm], strict=True)]
+            totals[seed] = [so_far + more for so_far, more in zip(totals[seed], [plan.audit.lines_moved, *harm], strict=True)]
             verified = bool(open_baskets(folder / "release.parquet").verify(itemsets=secrets))
             print(
                 f"  seed {seed}: exact {is_exact(before, after)}, verified {verified}, harm {harm};",
                 worst_ranks(after, secrets),
                 flush=True,
             )
-    for seed, (edits, itemsets, rules) in totals.items():
-        print(f"Seed {seed}: {edits:,} lines changed; {itemsets} itemsets and {rules} rules lost or created")
+    for seed, (moved, itemsets, rules) in totals.items():
+        print(f"Seed {seed}: {moved:,} lines moved; {itemsets} itemsets and {rules} rules lost or created")
 
 
 def attributes(data, folder):
@@ -86,7 +86,7 @@ def attributes(data, folder):
     source = open_baskets(data / "mushrooms.csv", layout="wide")
     secrets = {"itemsets": ["odor=n,type=e", "bruises=t,ring_type=p", "odor=f,spore_print_color=h"], "seed": 1}
     plans = {
-        "swap": source.hide(**secrets, ledger=False),
+        "swap": source.hide(**secrets),
         "optimal": source.hide(**secrets, goal="rule"),
         "classic": source.classic_hide(**secrets, min_support=0.18),
     }
@@ -99,15 +99,48 @@ def attributes(data, folder):
         print(f"mushrooms, {name}: {len(impossible)} impossible rows. {plan.audit.verdict[:40]}", flush=True)
 
 
-def false_alarms(trials=100):
-    """Items are drawn independently into baskets of very different lengths."""
-    rng, weights = random.Random(0), [1 / (k + 1) for k in range(12)]
-    for size in (25, 250, 2500):
+def harder(data, folder):
+    """Weak links, product families and categories. Each must be hidden, or refused for its totals."""
+    retail, journey = (CASES[name][1] for name in ("Online Retail", "Complete Journey"))
+    january = journey | {"where": "month(transaction_timestamp) = 1", "catalogue": data / "completejourney_products.parquet"}
+    for file, options, terms in [
+        ("BreadBasket_DMS.csv", {}, {"itemsets": ["Cake,Hot chocolate"]}),
+        ("groceries.csv", {}, {"itemsets": ["other vegetables,whole milk"]}),
+        ("online_retail.parquet", retail, {"itemsets": ["21086,21094", "22745,22748", "23254,23256"]}),
+        ("online_retail.parquet", retail, {"itemsets": ["22745,22748"], "carry": ["Quantity", "UnitPrice"]}),
+        ("completejourney_transactions.parquet", january, {"items": ["product_category=BABY HBC"]}),
+        ("completejourney_transactions.parquet", january, {"itemsets": ["866172,954966"], "within": "store_id"}),
+        ("completejourney_transactions.parquet", january, {"items": ["product_category=BABY FOODS"], "within": "store_id"}),
+    ]:
+        source = open_baskets(data / file, **options)
+        secrets = {key: terms[key] for key in terms.keys() & {"items", "itemsets"}}
+        print(terms, "\n  source:", source.verify(**secrets).verdict[:200], flush=True)
+        try:
+            plan = source.hide(**terms, seed=1)
+        except CannotHideError as error:
+            print("  refused:", str(error).splitlines()[0])
+            continue
+        plan.write(folder / "release.parquet", force=True)
+        ranked = "itemsets" in terms and worst_ranks(Matrix(f"FROM '{folder}/release.parquet'"), terms["itemsets"])
+        print("  release:", plan.audit.verdict, ranked or "", flush=True)
+
+
+def false_alarms():
+    """How often the test fails a first deal, on orders that mostly hold one line. `hide` would deal those again."""
+    tuning.MOST_DEALS = 0
+    for size, trials in [(25, 100), (2_500, 100), (100_000, 20), (1_000_000, 5)]:
         alarms = 0
-        for _ in range(trials):
-            baskets = [rng.choices("abcdefghijkl", weights, k=rng.choice([1, 2, 4, 9, 15])) for _ in range(size)]
-            alarms += open_baskets([*baskets, ["a"], ["b"]]).verify(itemsets=["a,b"]).linked
-        print(f"{size:,} baskets with no link: {alarms} false alarms in {trials} trials", flush=True)
+        for seed in range(trials):
+            orders = duckdb.sql(f"""
+                SELECT tid, 'i' || floor(12 * pow(hash(tid, line, {seed}) / pow(2, 64), 2))::INT AS item
+                FROM range({size}) AS t(tid), range(5) AS l(line) WHERE line = 0 OR hash(tid, {seed}) % 20 >= 15 + line
+                UNION ALL SELECT 0, unnest(['i0', 'i1', 'i2'])
+            """)
+            try:
+                open_baskets(orders).hide(itemsets=["i0,i1,i2"], seed=seed)
+            except CannotHideError:
+                alarms += 1
+        print(f"{size:,} baskets: {alarms} of {trials} first deals show a link or a rule", flush=True)
 
 
 def speed(data, folder):
@@ -118,14 +151,14 @@ def speed(data, folder):
         )
         words = [word for secret in secrets.split() for word in ("--itemset", secret)]
         source, times = open_baskets(data / file, **options), []
-        for k in range(3):
-            out, ledgers = folder / "timed.parquet", [folder / f"{name}{k}{way}" for way in "ab"]
+        for _ in range(3):
+            out = folder / "timed.parquet"
             start = [time.perf_counter()]
             source.mine().write(out, force=True)
             start.append(time.perf_counter())
-            source.hide(itemsets=secrets.split(), ledger=ledgers[0]).write(out, force=True)
+            source.hide(itemsets=secrets.split()).write(out, force=True)
             start.append(time.perf_counter())
-            for command in (["mine", *reading], ["hide", *reading, *words, "--ledger", ledgers[1]]):
+            for command in (["mine", *reading], ["hide", *reading, *words]):
                 subprocess.run([COMMAND, *command, "--out", out, "--force"], check=True, capture_output=True)
                 start.append(time.perf_counter())
             times.append([end - begin for begin, end in pairwise(start)])
@@ -134,9 +167,9 @@ def speed(data, folder):
 
 
 if __name__ == "__main__":
-    shared, parts = Path(sys.argv[1]) / "data", sys.argv[2:] or ["ranks", "attributes", "alarms", "speed"]
+    shared, parts = Path(sys.argv[1]) / "data", sys.argv[2:] or ["ranks", "harder", "attributes", "alarms", "speed"]
     with tempfile.TemporaryDirectory() as scratch:
-        for part, function in [("ranks", ranks), ("attributes", attributes), ("speed", speed)]:
+        for part, function in [("ranks", ranks), ("harder", harder), ("attributes", attributes), ("speed", speed)]:
             if part in parts:
                 function(shared, Path(scratch))
         if "alarms" in parts:

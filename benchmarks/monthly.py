@@ -18,6 +18,7 @@ from coherent_sql import open_baskets
 
 BABY = ["BABY FOODS", "BABY HBC", "BABYFOOD", "DIAPERS & DISPOSABLES", "INFANT CARE PRODUCTS", "INFANT FORMULA"]
 CARRIED = ["store_id", "household_id", "transaction_timestamp", "quantity", "sales_value"]
+SERIES = {"new_ledger": True, "accept_totals": True, "recurring": "corrected"}
 MONTHS = {"Online Retail": "InvoiceDate[:7]", "Complete Journey": "month(transaction_timestamp)"}
 
 
@@ -36,20 +37,13 @@ def journey(data):
 def year(data):
     source, reading, catalogue = journey(data)
     secrets = [*catalogue, *(word for name in BABY for word in ("--item", f"product_category={name}"))]
-    terms = [*(word for name in CARRIED for word in ("--carry", name)), "--within", "store_id"]
+    terms = [*(word for name in CARRIED for word in ("--carry", name)), "--ledger", "year", "--new-ledger"]
     mine, total = min(timed("mine", *reading)[0] for _ in range(3)), 0
     for month in range(1, 13):
         where = f"month(transaction_timestamp) = {month}"
         seconds, said = timed("hide", *reading, "--where", where, *secrets, *terms, "--out", f"m{month:02}.parquet")
         total += seconds
-        sums = "SELECT store_id, {}::VARCHAR, sum(quantity), sum(sales_value::DECIMAL(12, 2)) FROM {} GROUP BY ALL"
-        old = f"(FROM '{source}' WHERE {where})"
-        large = f"(SELECT store_id FROM {old} GROUP BY ALL HAVING count(DISTINCT basket_id) >= 50)"
-        differ = duckdb.sql(
-            f"FROM ({sums.format('product_id', old)} EXCEPT {sums.format('item', repr(f'm{month:02}.parquet'))}) "
-            f"SEMI JOIN {large} USING (store_id)"
-        ).fetchall()
-        print(f"Month {month}: {seconds / mine:.1f}x, {len(differ)} sums differ in large stores, {said}", flush=True)
+        print(f"Month {month}: {seconds / mine:.1f}x, {said}", flush=True)
     print(f"The year takes {total / mine:.1f} times a default mine of {mine:.2f} s.")
     for what in [[], ["--by", "store_id"], ["--tid", "household_id"]]:
         print("Pool", *what, timed("verify", "m*.parquet", *secrets, *what)[1], flush=True)
@@ -84,7 +78,7 @@ def source_of(where):
 def growing(data):
     for name, secrets, months in extracts(data):
         for k, last in enumerate([months // 3, 2 * months // 3, months]):
-            source_of(f"month <= {last}").hide(itemsets=secrets, ledger=f"growing {name}").write(
+            source_of(f"month <= {last}").hide(itemsets=secrets, ledger=f"growing {name}", **SERIES).write(
                 f"g{k}.parquet", force=True
             )
         missing = [duckdb.sql(f"FROM 'g{k}.parquet' EXCEPT FROM 'g{k + 1}.parquet'").fetchall() for k in range(2)]
@@ -95,8 +89,9 @@ def months(data):
     for name, secrets, n_months in extracts(data):
         Path(name).mkdir()
         for month in range(1, n_months + 1):
-            plan = source_of(f"month = {month}").hide(itemsets=secrets, ledger=f"{name}/ledger")
+            plan = source_of(f"month = {month}").hide(itemsets=secrets, ledger=f"{name}/ledger", **SERIES)
             plan.write(f"{name}/{month}.parquet")
+        print(f"{name}, totals by month single out:", sorted({each.secret for each in plan.audit.totals}))
         verified = bool(open_baskets(f"{name}/*.parquet", ignore_case=True).verify(itemsets=secrets))
         print(
             f"{name}, months pooled: verified {verified};",
@@ -118,7 +113,7 @@ def pooled(data):
     for name, (hide, verify, secret) in families.items():
         for month in ("01", "02", "03"):
             source = open_baskets(data / file, **options, where=f"InvoiceDate::VARCHAR LIKE '2011-{month}%'")
-            getattr(source, hide)(**secret, ledger=f"{name}.ledger").write(f"{name}{month}.parquet")
+            getattr(source, hide)(**secret, ledger=f"{name}.ledger", new_ledger=True).write(f"{name}{month}.parquet")
         print(
             f"{name}, three months pooled:", getattr(open_baskets(f"{name}0*.parquet"), verify)(**secret).verdict[:60]
         )
@@ -167,7 +162,6 @@ if __name__ == "__main__":
     shared, parts = Path(sys.argv[1]).resolve() / "data", [year, private, growing, months, pooled, carried]
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        os.environ["XDG_STATE_HOME"] = scratch
         for part in parts:
             if part.__name__ in (sys.argv[2:] or [part.__name__]):
                 part(shared)

@@ -44,7 +44,7 @@ def main():
             for name, arguments in {
                 "mine": ["mine", data.path, "--out", f"{folder}/coherent.parquet"],
                 "classic rules": ["classic", "rules", data.path, *thresholds, "--out", f"{folder}/classic.parquet"],
-                "hide": ["hide", data.path, *SECRETS, "--seed", "1", "--ledger", f"{folder}/ledger", "--out", release],
+                "hide": ["hide", data.path, *SECRETS, "--seed", "1", "--out", release],
                 "verify": ["verify", release, *SECRETS],
             }.items():
                 seconds, gigabytes = measured(*arguments)

@@ -173,7 +173,7 @@ def test_the_item_that_was_treated_once_is_always_treated():
     for secrets, treated in [(["b,a"], {"a"}), (["i5,i9"], {"a", "i5"})]:
         plan = open_baskets(baskets).hide(itemsets=secrets, **LEDGER)
         assert {item for tid, item in plan.removed() if tid > 300} == treated
-    with pytest.raises(CannotHideError, match="must stay so. Drop --protect a"):
+    with pytest.raises(CannotHideError, match=r"must stay so\. Drop --protect a"):
         open_baskets(baskets).hide(**SECRET, protect=["a"])
     with pytest.raises(CannotHideError, match="would send their true baskets"):
         open_baskets(baskets).hide(**SECRET, method="optimal")
@@ -252,7 +252,7 @@ def test_a_final_rename_that_fails_is_not_recorded_as_sent(monkeypatch):
         return replace(path, target)
 
     monkeypatch.setattr(Path, "replace", refusing)
-    with pytest.raises(OutputError, match="Cannot write first.csv: Permission denied"):
+    with pytest.raises(OutputError, match=r"Cannot write first\.csv: Permission denied"):
         release(shop(1), "first.csv")
     assert os.listdir() == ["own.ledger.lock"]
 

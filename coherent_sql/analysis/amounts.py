@@ -7,6 +7,8 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.itemsets import covers_of
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import InputError
+from coherent_sql.load.numbers import carried_numbers
+from coherent_sql.load.options import Loaded
 
 # Bit planes pay where a word of a bitmap holds many baskets, and where there is enough to add to repay making them.
 LEAST_PER_WORD = 6
@@ -21,17 +23,18 @@ class Planes(NamedTuple):
 
 
 class Amounts:
-    def __init__(self, data: Encoded, lines: Table) -> None:
-        runner = data.runner
-        odd = runner.table("analysis/odd_amount", lines=lines, loud=not runner.live)
+    def __init__(self, data: Encoded, loaded: Loaded) -> None:
+        runner, lines = data.runner, loaded.lines
+        number = carried_numbers(runner, loaded, next(iter(loaded.carried)))
+        odd = runner.table("analysis/odd_amount", lines=lines, number=number, loud=not runner.live)
         if odd.size:
             raise InputError(
-                f"--value needs plain numbers below 10^12, not {runner.fetch(odd)[0][0]!r}. "
+                f"--value needs numbers below 10^12, not {runner.fetch(odd)[0][0]!r}. "
                 "Name another column, or give an SQL expression that converts this one."
             )
         self._data = data
         tables = {"lines": lines, "names": data.names, "baskets": data.baskets}
-        self._amounts = runner.table("analysis/amounts", grouped=data.grouped, **tables)
+        self._amounts = runner.table("analysis/amounts", number=number, grouped=data.grouped, **tables)
         self._totals = runner.table("analysis/totals", amounts=self._amounts)
 
     def of(self, itemsets: Table, size: int) -> Table:

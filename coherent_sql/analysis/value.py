@@ -21,7 +21,7 @@ def mine_with_values(data: Encoded, search: RuleSearch, loaded: Loaded) -> Mined
         return mine_rules(data, search, loaded.labels)
     if search.criterion.kind == "negative":
         raise OptionError(NOT_NEGATIVE)
-    amounts = Amounts(data, loaded.lines)
+    amounts = Amounts(data, loaded)
     # The best by money can be any of the rules, so all are found before they are sorted and cut.
     sort, top = (search.sort, search.top) if search.sort in VALUES else (None, None)
     mined = mine_rules(data, replace(search, sort=None, top=None) if sort else search, loaded.labels)

@@ -9,7 +9,7 @@ from coherent_sql import syntax
 from coherent_sql.counting.encode import MAX_CANDIDATES, Spelling, Strategy, Tuning
 from coherent_sql.engine.runner import Progress
 from coherent_sql.errors import OptionError
-from coherent_sql.load.options import Layout, ReadOptions
+from coherent_sql.load.options import Decimal, Layout, ReadOptions
 
 Engine = Literal["duckdb", "spark"]
 
@@ -20,7 +20,8 @@ class TableOptions(TypedDict, total=False):
     table: str | None
     tid: str | Iterable[str] | None
     item_column: str | None
-    where: str | None
+    where: str | Iterable[str] | None
+    decimal: Decimal | None
     names: str | Mapping[Any, str] | None
     roll_up: str | None
     catalogue: str | os.PathLike[str] | None
@@ -38,7 +39,7 @@ class SourceOptions(TableOptions, total=False):
     header: bool | None
     separator: str | None
     strip: str | None
-    fill_down: bool
+    fill_down: bool | None
     item_names: Iterable[str | int] | None
     sheet: str | None
     release_of: str | os.PathLike[str] | None
@@ -63,9 +64,9 @@ class Settings:
 def settings(**options: Unpack[SourceOptions]) -> Settings:
     if unknown := options.keys() - SourceOptions.__annotations__.keys():
         raise OptionError(f"{min(unknown)!r} is unknown. The options are {', '.join(SourceOptions.__annotations__)}.")
-    for key, kind in [("layout", Layout), ("strategy", Strategy), ("engine", Engine)]:
+    for key, kind in [("layout", Layout), ("strategy", Strategy), ("engine", Engine), ("decimal", Decimal)]:
         if options.get(key) not in (None, *get_args(kind)):
-            raise OptionError(f"--{key} takes one of {', '.join(get_args(kind))}, not {options.get(key)!r}.")
+            raise OptionError(f"--{key} takes one of {', '.join(map(repr, get_args(kind)))}, not {options.get(key)!r}.")
     names, catalogue, original = options.get("names"), options.get("catalogue"), options.get("release_of")
     labels = names if isinstance(names, Mapping) else {}
     read = ReadOptions(
@@ -75,13 +76,14 @@ def settings(**options: Unpack[SourceOptions]) -> Settings:
         item_column=options.get("item_column"),
         layout=options.get("layout"),
         ignore=_several(options.get("ignore")),
-        where=options.get("where"),
+        where=_all_of(_several(options.get("where"))),
+        decimal=options.get("decimal"),
         encoding=options.get("encoding"),
         delimiter=options.get("delimiter"),
         header=options.get("header"),
         separator=options.get("separator"),
         strip=options.get("strip"),
-        fill_down=options.get("fill_down", False),
+        fill_down=options.get("fill_down"),
         item_names=_several(options.get("item_names")),
         sheet=options.get("sheet"),
         names=None if isinstance(names, Mapping) else names,
@@ -93,6 +95,13 @@ def settings(**options: Unpack[SourceOptions]) -> Settings:
     spelling = Spelling(options.get("ignore_case", False), tuple(map(syntax.item, _several(options.get("exclude")))))
     tuning = Tuning(options.get("strategy", "auto"), options.get("max_candidates", MAX_CANDIDATES))
     return Settings(read, spelling, tuning, options)
+
+
+def _all_of(conditions: tuple[str, ...]) -> str | None:
+    """Each is bracketed, and may end in a comment."""
+    if len(conditions) < 2:
+        return next(iter(conditions), None)
+    return " AND ".join("(" + text.rstrip("; \n") + "\n" * ("--" in text) + ")" for text in conditions)
 
 
 def _several(value: str | int | Iterable[str | int] | None) -> tuple[str, ...]:

@@ -1,14 +1,34 @@
 """Assemble the commands, run one, and turn what goes wrong into a short message and an exit code."""
 
 from collections.abc import Sequence
+from copy import copy
 from importlib import import_module
+from typing import Any
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from coherent_sql.cli import console
 from coherent_sql.cli.commands import COMMANDS, FAMILIES
 from coherent_sql.cli.groups import expanded
-from coherent_sql.errors import CoherentSqlError
+from coherent_sql.errors import CoherentSqlError, OptionError
+
+
+class _Command(TyperCommand):
+    """Stops at two values for an option that takes one. Typer would keep the last, in silence."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        listing = copy(self)
+        listing.params = [copy(parameter) for parameter in self.params]
+        single = [option for option in listing.params if isinstance(option, TyperOption) and not option.multiple]
+        for option in single:
+            option.multiple = True
+        given = listing.make_parser(ctx).parse_args(list(args))[0]
+        for option in single:
+            if len(set(given.get(option.name or "", ()))) > 1:
+                flags = " or ".join([*option.opts, *option.secondary_opts])
+                raise OptionError(f"{flags} was given twice, and takes one value. Give it once.")
+        return super().parse_args(ctx, args)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -40,7 +60,8 @@ def build(arguments: Sequence[str] = ()) -> typer.Typer:
     for command in named or COMMANDS:
         family, _, name = command.rpartition(" ")
         module, function = COMMANDS[command].split(".")
-        groups[family].command(name)(expanded(getattr(import_module(f"coherent_sql.cli.{module}"), function)))
+        call = expanded(getattr(import_module(f"coherent_sql.cli.{module}"), function))
+        groups[family].command(name, cls=_Command)(call)
     return root
 
 

@@ -10,7 +10,7 @@ from coherent_sql.api.options import Engine
 from coherent_sql.cli import console
 from coherent_sql.cli.groups import Group
 from coherent_sql.counting.encode import MAX_CANDIDATES, Strategy
-from coherent_sql.load.options import Layout
+from coherent_sql.load.options import Decimal, Layout
 
 
 def text(metavar: str, help: str, *flags: str) -> Any:
@@ -33,7 +33,8 @@ class TableGroup(Group):
     table: Annotated[str | None, text("NAME", "The table or view of a database; transactions by default.")] = None
     tid: Annotated[list[str] | None, text("COLUMN", "The basket's key. Repeat for a composite key.")] = None
     item_column: Annotated[str | None, text("COLUMN", "The column that holds the items.")] = None
-    where: Annotated[str | None, text("SQL", "Read only the rows that meet this condition.")] = None
+    where: Annotated[list[str] | None, text("SQL", "Read only the rows that meet this. Repeat to require several.")] = None
+    decimal: Annotated[Decimal | None, text("MARK", "The decimal mark of numbers in text: a point or a comma.")] = None
     exclude: Annotated[list[str] | None, text("ITEM", "Leave an item out; its baskets stay. May be repeated.")] = None
     ignore_case: Annotated[bool, switch("--ignore-case", "Items that differ only in case are one.")] = False
     names: Annotated[str | None, text("[LOOKUP:]COLUMN", "Label the items from this column.")] = None
@@ -56,7 +57,7 @@ class SourceGroup(TableGroup):
     header: Annotated[bool | None, Option(help="Whether a text file has a header; inferred by default.")] = None
     separator: Annotated[str | None, text("TEXT", "What parts the items of a list in one cell.")] = None
     strip: Annotated[str | None, text("REGEX", "Remove what matches from each item, such as a quantity.")] = None
-    fill_down: Annotated[bool, switch("--fill-down", "A line with a blank id belongs to the basket above.")] = False
+    fill_down: Annotated[bool | None, Option(help="Whether an id or value on a basket's first line holds for the rest.")] = None
     sheet: Annotated[str | None, text("NAME", "The sheet of a workbook.")] = None
     memory_limit: Annotated[str | None, text("SIZE", "Spill to a private temporary folder past this, e.g. 4GB.")] = None
     threads: Annotated[int | None, text("N", "The most threads to use.")] = None

@@ -1,7 +1,7 @@
 """After any reading, ask whether the result looks like baskets. If not, stop, and name an option that settles it."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from shlex import quote
 
@@ -16,6 +16,7 @@ from coherent_sql.load.rows import Rows
 FIRST_LINES, SURE_LINES = 1_000, 100_000
 FEW, MANY, PLENTY = 5, 10, 100  # baskets, below which an odd pattern may be chance
 MAX_SPANNING = 0.02  # the share of baskets that may run past midnight
+COUNTING = 0.6  # the share of baskets whose items count up, from which those are line numbers
 WRAPPED = r"""^(['"]).*\1$|^[\[({][^\])}]*$|^[^\[({]*[\])}]$|^[\[({].*[\])}]$"""
 WRAPPING = r"^[\[({\x22\x27 ]+|[\])}\x22\x27 ]+$"
 QUANTITIES = (r"^\d+ ?[x\xd7*] |^\d+ ", r"( [x\xd7]|\*) ?\d+$", r" ?\(x?[\d.]+\)$", r": ?[\d.]+$")
@@ -75,7 +76,7 @@ class _Sample:
     def doubts(self) -> Iterator[str]:
         plan, options = self.plan, self.options
         yield from self._blank_key()
-        if plan.layout == "long" and self.others and not (plan.is_release or options.where or options.roll_up):
+        if plan.layout == "long" and self.others and not (plan.is_release or options.roll_up):
             yield from self._weak_columns()
         if plan.layout == "baskets" and options.strip is None and not self.exact:
             yield from self._debris()
@@ -96,16 +97,28 @@ class _Sample:
         rivals = [name for name in self.others if words.item_columns([name])]
         blank = sum(not item for _, item in self.keyed)
         recurring = not all(words.are_unique([*filter(None, self.rows.sample[name])]) for name in rivals)
-        numbered = self.held["1"] == self.baskets >= FEW and "".join(self.held).isdecimal()
+        whole = not self.options.where  # a filter can make a sound column look weak
         faults = {
-            "is often blank": 1 < blank > len(self.keyed) / (20 if rivals else 2),
-            "never repeats": (MANY if recurring else PLENTY) <= len(self.held) == len(self.keyed) - blank,
-            "seems to number each basket's lines": rivals and numbered,
+            "is often blank": whole and 1 < blank > len(self.keyed) / (20 if rivals else 2),
+            "never repeats": whole and (MANY if recurring else PLENTY) <= len(self.held) == len(self.keyed) - blank,
+            "seems to number each basket's lines": self._numbers_lines(),
         }
+        offered = dict.fromkeys([*rivals, *self.others, item])
         for fault in () if self.options.item_column else filter(faults.get, faults):
-            yield f"Column {item!r} {fault}. Give --item-column, among {listed([*(rivals or self.others), item])}."
-        if not self.options.tid and MANY <= self.baskets == len(self.keyed):
+            yield f"Column {item!r} {fault}. Give --item-column, among {listed(offered)}."
+        if whole and not self.options.tid and MANY <= self.baskets == len(self.keyed):
             yield f"Column {key!r} never repeats. Give the basket's key as --tid, among {listed([*self.others, key])}."
+
+    def _numbers_lines(self) -> bool:
+        """Whether most baskets count up from one start by one step: 1, 2, 3 or 10, 20, 30. A few have lost a line."""
+        if len(self.held) < 2 or not "".join(self.held).isdecimal():
+            return False
+        baskets = defaultdict(set)
+        for tid, item in self.keyed:
+            baskets[tid].update([int(item)] if item else [])
+        start, second = sorted(int(item) for item, _ in self.held.most_common(2))
+        counting = sum(held == {start + k * (second - start) for k in range(len(held))} for held in baskets.values())
+        return FEW <= counting >= COUNTING * self.baskets and start in (0, 1, second - start)
 
     def _debris(self) -> Iterator[str]:
         """What a list leaves on its items when it is cut in the wrong way."""

@@ -40,6 +40,10 @@ def carried_types(names: tuple[str, ...], columns: Types | None) -> dict[str, st
     return {name: re.sub(r"(?i) collate \w+", "", re.sub(shed, "VARCHAR", columns[name])) for name in real}
 
 
+def is_text(sql_type: str) -> bool:
+    return bool(re.fullmatch(r"(?is)((TRIMMED )?VARCHAR|STRING|(VAR)?CHAR\(\d+\))( COLLATE \w+)?|ENUM\(.*\)", sql_type))
+
+
 def is_list(sql_type: str) -> bool:
     return sql_type.endswith("]")
 

@@ -110,11 +110,20 @@ def _under_header(grid: Grid, at: int) -> Shape:
     open_ended = not last or header[last] in (*slots, *words.named(words.PLURAL, header))
     if open_ended and any(width(row) > last + 1 for row in body):
         return Shape(at + 1, None, headed=True, lead=tuple(header[: header.index(slots[0]) if slots else last]))
+    if header[:2] != ["tid", "item"] and body[2:] and _are_types(grid[at + 1], body[1:]):
+        roles = len(grid[at + 2]) > 1 and words.ROLES.issuperset(grid[at + 2])
+        return Shape(at + 2 + roles, header, headed=True)
     # A row of units, or a second header: words that come nowhere else, one of them above numbers.
     second = grid[at + 1] if len(body) > ENOUGH_ROWS and header[:2] != ["tid", "item"] else []
     numbers = any(cell and all(map(words.has_digit, below)) for cell, *below in zip(second, *body[1:], strict=False))
     units = numbers and not any(map(words.has_digit, second)) and not _recurs(second, body[1:])
     return Shape(at + 1 + units, header, headed=True)
+
+
+def _are_types(row: list[str], below: Grid) -> bool:
+    """Whether each cell names a type, and none is a value of its column."""
+    columns = [(cell, values) for cell, *values in zip_longest(row, *below, fillvalue="") if cell]
+    return len(columns) > 1 and all(words.TYPE.fullmatch(cell) and cell not in values for cell, values in columns)
 
 
 def _filled(grid: Grid) -> Grid:

@@ -14,6 +14,7 @@ from coherent_sql.load.columns import carried_types, is_list, is_nested, kind_of
 from coherent_sql.load.long import expressions, long_lines
 from coherent_sql.load.lookups import Lookups, Opener, own_column
 from coherent_sql.load.names import column_named, listed, name_parts
+from coherent_sql.load.notes import notes, quantities
 from coherent_sql.load.options import DEFAULT_TABLE, Loaded, Origin, Plan, ReadOptions
 from coherent_sql.load.rows import Rows, reading
 from coherent_sql.load.where import kept_rows
@@ -33,7 +34,8 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
             mend = "Choose columns with --tid, --item-column or --ignore."
             raise InputError(f"Column {name!r} holds nested values, which are neither ids nor items. {mend}")
     rows.needs_all = len(plan.items) > 1
-    table = kept_rows(rows, plan, [*plan.tid, *plan.items, *scopes(rows, plan, options), *own, *beside], options)
+    needed = [*plan.tid, *plan.items, *scopes(rows, plan, options), *quantities(rows, plan), *own]
+    table = kept_rows(rows, plan, needed, beside, options)
     description = _description(rows, plan, table.size, options)
     if long:
         table = _stripped(rows, table, plan.items[0], options.strip)
@@ -56,8 +58,10 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
         +rows.skipped,
         escaped=rows.escaped,
         grouped=bool(options.by),
-        notes=tuple(rows.notes),
+        notes=(*rows.notes, *notes(rows, table, lines, plan)),
         carried=carried_types(options.carry, rows.columns),
+        decimal=options.decimal,
+        of_order=frozenset(rows.of_order),
     )
     return Lookups(runner, options, opener, loaded).apply(table, offered, plan.items[0] if long else "item")
 

@@ -47,6 +47,7 @@ def read_in_place(
         "the table is not in a DuckDB database",
         grouped=options.by is not None,
         carried=carried_types(options.carry, columns),
+        decimal=options.decimal,
     )
     opener = opener or (lambda name: Catalogue(Table(qualified(runner.sql, name)), None))
     return Lookups(runner, options, opener, loaded).apply(table, columns, key)

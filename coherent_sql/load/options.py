@@ -9,6 +9,7 @@ from coherent_sql.load.columns import Column
 from coherent_sql.load.names import plain
 
 Layout = Literal["long", "baskets", "wide", "attributes", "quantities"]  # the last two are kinds of wide
+Decimal = Literal[".", ","]
 DEFAULT_TABLE, ITEM = "transactions", Column("item", "other")
 
 
@@ -28,7 +29,8 @@ class ReadOptions:
     header: bool | None = None
     separator: str | None = None  # between the items of a list in one cell
     strip: str | None = None  # a pattern to remove from each item
-    fill_down: bool = False  # a blank id means the one above
+    fill_down: bool | None = None  # a blank id means the one above; an order's column holds for all its lines
+    decimal: Decimal | None = None  # the decimal mark of numbers that are stored as text
     item_names: tuple[str, ...] = ()  # of a matrix's columns
     sheet: str | None = None
     names: str | None = None  # a column, or a lookup, that labels the items
@@ -41,7 +43,7 @@ class ReadOptions:
 
     def for_source(self) -> "ReadOptions":
         """A release has one form, so it takes only the options that describe items."""
-        kept = ("names", "roll_up", "labels", "catalogue", "by", "carry", "release_of")
+        kept = ("names", "roll_up", "labels", "catalogue", "by", "carry", "decimal", "release_of")
         return replace(ReadOptions(), **{name: getattr(self, name) for name in kept}) if self.release_of else self
 
 
@@ -99,3 +101,5 @@ class Loaded:
     notes: tuple[str, ...] = ()
     carried: dict[str, str] = field(default_factory=dict)  # the name and SQL type of c0, c1, ...
     catalogue: Catalogue | None = None
+    decimal: Decimal | None = None  # as the user stated it
+    of_order: frozenset[str] = frozenset()  # the carried columns that were filled from one line of each basket

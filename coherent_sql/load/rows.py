@@ -31,6 +31,7 @@ class Rows:
         self.columns = columns or describe(runner, table)
         self.skipped: Counter[str] = Counter()
         self.notes: list[str] = []
+        self.of_order: set[str] = set()  # the columns and expressions whose value one line gave to its whole basket
 
     @cached_property
     def sample(self) -> Sample:
@@ -40,6 +41,10 @@ class Rows:
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
         """A table with at least these columns. It may update their types in `columns`."""
         return self.table
+
+    def always_has(self, name: str) -> bool:
+        """Whether fetching this column is safe. Of several files, some may lack it."""
+        return True
 
 
 class FleetingRows(Rows):

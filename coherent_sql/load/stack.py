@@ -30,6 +30,9 @@ class StackedRows(Rows):
     def sample(self) -> Sample:
         return self.first.sample | {name: [name for _ in next(iter(self.first.sample.values()))] for name in self.added}
 
+    def always_has(self, name: str) -> bool:
+        return all(matching(name, part.columns) for part in self.parts.values())
+
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
         pieces, key = [], [name for name in key if name not in self.added]
         for file, part in self.parts.items():

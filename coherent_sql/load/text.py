@@ -54,8 +54,6 @@ class TextRows(Rows):
         return by_column(list(self.columns), [r for r in body if not words.named(words.TOTAL, r[:1])] or self.body)
 
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
-        if key and (rounded := next(filter(re.compile(r"\d[.,]\d+E\+\d\d").fullmatch, self.sample[key[0]]), None)):
-            self.notes.append(f"A spreadsheet has rounded ids such as {rounded}, which may merge baskets.")
         marks = {cell.lower() for row in self.body for cell in row} if self.headed and not key else set()
         firsts = [cell for cell in next(iter(self.sample.values())) if cell] if self.headed else []
         coded = sum(" " not in cell for cell in filter(words.has_digit, firsts)) > 0.7 * len(firsts)

@@ -23,9 +23,20 @@ ITEM_TIERS = (
 )
 PLURAL = re.compile(f"{_ITEM}(s|names|list|set)|goods|baskets?|transactions")
 SCOPE = re.compile(f"(store|shop|branch|outlet|till|register|terminal){_ID}?|date|day")
+QUANTITY = re.compile(
+    f"(line|lineitem|{_ITEM}|order|net|sales?)?(quantity|qty|units|pcs)(sold|ordered)?|menge|anzahl|aantal|antal"
+    "|quantit[e\u00e9a\u00e0]|qt[e\u00e9]|cantidad|quantidade"
+)
+AMOUNT = re.compile("(line|net|gross)?(amount|sales)|linetotal")
 TOTAL = re.compile("(grand ?|sub-? ?)?totals?|sum|all|count")
 INDEX = re.compile(r"column1|unnamed0|index|indexlevel0|row(id|no|number)?")
 SLOT = re.compile(rf"(?P<stem>{_ITEM}|sku|v|col|)(?P<number>\d*)")
+TYPE = re.compile(  # of a column, as Orange, R, pandas and SQL name it; or the rule that SQL clients draw
+    r"(?i)<?([cdst]|discrete|continuous|nominal|numeric|number|categorical|string|str|text|(n?var)?char|chr|object|factor"
+    r"|fct|bool(ean)?|lgl|(big|small)?int(eger)?|float|double|dbl|real|decimal|date|(date)?time(stamp)?|-{2,})"
+    r"\d*(\([\d, ]+\))?>?"
+)
+ROLES = frozenset(("", "class", "meta", "ignore", "weight", "c", "m", "i", "w"))  # Orange's row below the types
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?")
 has_digit = re.compile(r"\d").search
 QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""

@@ -1,13 +1,11 @@
 -- The one type that holds every value of a text column exactly, and orders them rightly.
--- In: table, column, local (the pattern of a date with its year last). Out: type (NULL if there is none), odd (the value most in the way).
-WITH seen AS (
-    SELECT DISTINCT trim(CAST(cell AS VARCHAR)) AS value FROM (SELECT DISTINCT {{ column | ident }} AS cell FROM {{ table }} AS source)
-), judged AS (
+-- In: values, local (the pattern of a date with its year last). Out: type (NULL if there is none), odd (the value most in the way).
+WITH judged AS (
     SELECT value, length(split_part(value, '.', 1)) AS whole, length(split_part(value, '.', 2)) AS scale,
         regexp_full_match(value, '[-+]?(\d+(\.\d+)?|\.\d+)') AS fixed,
         regexp_full_match(value, '[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?') AS number,
         regexp_full_match(value, '\d{4}[-/]\d\d?[-/]\d\d?([ T].*)?') AS iso_date
-    FROM seen
+    FROM {{ values }} AS seen
     WHERE value <> ''
 )
 SELECT CASE

@@ -7,7 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from coherent_sql.errors import InputError
-from coherent_sql.load.inputs import STANDARD_INPUT, files, named, spool
+from coherent_sql.load.inputs import STANDARD_INPUT, named, spool
 from coherent_sql.load.options import ReadOptions
 
 Stamp = tuple[int, ...] | None  # changes whenever the file does; None for what is no plain file
@@ -24,14 +24,17 @@ def inputs(source: object, options: ReadOptions) -> list[Path]:
 def read_paths(source: object, options: ReadOptions) -> list[Path]:
     """With each file, the write-ahead log that it has if it is a database."""
     places = [spec.rpartition(":")[0] for spec in (options.names, options.roll_up) if spec]
-    paths = named(source) + files([place for place in (*places, options.catalogue) if place])
-    return list(dict.fromkeys([*paths, *(Path(f"{os.path.realpath(path)}.wal") for path in paths)]))
+    paths = named(source) + named([place for place in (*places, options.catalogue) if place])
+    logs = [Path(os.path.realpath(path) + ending) for path in paths for ending in (".wal", "-wal")]
+    return list(dict.fromkeys([*paths, *logs]))
 
 
 def stamp(path: Path) -> Stamp:
     if path == STANDARD_INPUT or not path.is_file():
         return None
     found = path.stat()
+    if path.name.endswith("-wal"):  # SQLite's, which a mere reader creates, and whose owner it sets
+        return (found.st_size, found.st_mtime_ns) if found.st_size else None
     return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
 
 

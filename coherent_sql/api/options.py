@@ -12,6 +12,8 @@ from coherent_sql.errors import OptionError
 from coherent_sql.load.options import Decimal, Layout, ReadOptions
 
 Engine = Literal["duckdb", "spark"]
+Lookup = object
+"""As on the command line; or a frame, a pair (frame, column), a pandas Series or a dict."""
 
 
 class TableOptions(TypedDict, total=False):
@@ -22,9 +24,9 @@ class TableOptions(TypedDict, total=False):
     item_column: str | None
     where: str | Iterable[str] | None
     decimal: Decimal | None
-    names: str | Mapping[Any, str] | None
-    roll_up: str | None
-    catalogue: str | os.PathLike[str] | None
+    names: Lookup
+    roll_up: Lookup
+    catalogue: Lookup
     ignore_case: bool
     exclude: str | int | Iterable[str | int] | None
     strategy: Strategy
@@ -67,8 +69,8 @@ def settings(**options: Unpack[SourceOptions]) -> Settings:
     for key, kind in [("layout", Layout), ("strategy", Strategy), ("engine", Engine), ("decimal", Decimal)]:
         if options.get(key) not in (None, *get_args(kind)):
             raise OptionError(f"--{key} takes one of {', '.join(map(repr, get_args(kind)))}, not {options.get(key)!r}.")
-    names, catalogue, original = options.get("names"), options.get("catalogue"), options.get("release_of")
-    labels = names if isinstance(names, Mapping) else {}
+    original = options.get("release_of")
+    frames: dict[str, object] = {}
     read = ReadOptions(
         table=options.get("table"),
         query=options.get("query"),
@@ -86,15 +88,28 @@ def settings(**options: Unpack[SourceOptions]) -> Settings:
         fill_down=options.get("fill_down"),
         item_names=_several(options.get("item_names")),
         sheet=options.get("sheet"),
-        names=None if isinstance(names, Mapping) else names,
-        labels=tuple((syntax.item(item), str(label)) for item, label in labels.items()),
-        catalogue=os.fsdecode(catalogue) if catalogue else None,
+        names=_lookup("names", options.get("names"), frames),
+        roll_up=_lookup("roll_up", options.get("roll_up"), frames),
+        catalogue=_lookup("catalogue", options.get("catalogue"), frames),
+        frames=frames,
         release_of=os.fsdecode(original) if original else None,
-        roll_up=options.get("roll_up"),
     )
     spelling = Spelling(options.get("ignore_case", False), tuple(map(syntax.item, _several(options.get("exclude")))))
     tuning = Tuning(options.get("strategy", "auto"), options.get("max_candidates", MAX_CANDIDATES))
     return Settings(read, spelling, tuning, options)
+
+
+def _lookup(option: str, given: Any, frames: dict[str, object]) -> str | None:
+    """The lookup as the command line would give it. One in memory goes into `frames`, under a name for messages."""
+    if given is None or isinstance(given, str | os.PathLike):
+        return os.fsdecode(given) if given else None
+    place, (frame, column) = f"the {option} lookup", given if isinstance(given, tuple) and given[1:] else (given, "")
+    if isinstance(frame, Mapping):
+        frame = {syntax.item(item): None if value is None else str(value) for item, value in frame.items()}
+        if not frame:
+            return None
+    frames[place] = frame
+    return place if option == "catalogue" else f"{place}:{column}"
 
 
 def _all_of(conditions: tuple[str, ...]) -> str | None:

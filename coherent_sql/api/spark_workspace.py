@@ -7,15 +7,18 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
+import pyspark
 from pyspark.sql import DataFrame, SparkSession, functions
 
 from coherent_sql.api.options import Settings
 from coherent_sql.api.workspace import Workspace
+from coherent_sql.engine.arrow import stored
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.engine.runner import Runner, Table
 from coherent_sql.engine.spark_backend import SparkBackend
 from coherent_sql.errors import InputError, OptionError
-from coherent_sql.load.inputs import expand, patterns
+from coherent_sql.load.formats import PARQUET
+from coherent_sql.load.inputs import existing, expand, named, patterns, without_secrets
 from coherent_sql.load.long import read_in_place
 from coherent_sql.load.names import column_named, matching, qualified
 from coherent_sql.load.options import DEFAULT_TABLE, Catalogue, Loaded
@@ -24,6 +27,7 @@ from coherent_sql.report.export import Export
 
 NO_SCRIPT = "--emit-sql needs DELETE and transactions, which Spark's default catalogue lacks"
 FOR_FILES = ("layout", "ignore", "encoding", "delimiter", "header", "separator", "strip", "fill_down", "sheet")
+OLDEST = 4  # the SQL needs collations
 LOCAL_TYPES = {
     "string": "VARCHAR",
     "array<string>": "VARCHAR[]",
@@ -37,7 +41,10 @@ class SparkWorkspace(Workspace):
         for option in ("memory_limit", "threads"):
             if settings.options.get(option) is not None:
                 raise OptionError(f"--{option.replace('_', '-')} is for DuckDB. Size Spark with its own settings.")
+        _require_version(pyspark.__version__, "pyspark")
         self._spark = SparkBackend(_session(source, settings.options.get("master")), settings.options.get("progress"))
+        with self._spark.running("connect"):
+            _require_version(self._spark.session.version, "the Spark server")
         self.runner = Runner(self._spark)
 
     def _read(self) -> Loaded:
@@ -47,6 +54,8 @@ class SparkWorkspace(Workspace):
 
     def parquet(self, path: Path) -> Table:
         with self._spark.running("read"):
+            if self._spark.remote:
+                return Table(self._spark.view(self._stage(super().parquet(path))))
             return Table(self._spark.view(self._spark.session.read.parquet(_local_path(path))))
 
     def export(self, table: Table) -> Export:
@@ -61,14 +70,18 @@ class SparkWorkspace(Workspace):
         return self._spark.hand_over(self.runner.store(table).sql)
 
     def write_release(self, lines: Table, path: Path) -> None:
-        """One executor writes the file, so its folder must be one that the executors can reach."""
+        """One executor writes the file, in a folder that it can reach. Over Connect, the client writes it."""
         if path.suffix != ".parquet":
             raise OptionError("On Spark, --out must be a .parquet file: other formats would pass through the driver.")
+        if self._spark.remote:
+            with self._spark.running("write"):
+                rows = self._spark.session.sql(lines.select).toArrow()
+            return Export(self.local, stored(self.local, rows, (), {})).parquet(path)
         parts = path.with_name("parts")
         with self._spark.running("write"):
             self._spark.session.sql(lines.select).coalesce(1).write.parquet(f"file:{parts}")
         next(parts.glob("part-*.parquet")).rename(path)
-        shutil.rmtree(parts)
+        return shutil.rmtree(parts)
 
     def _close_engine(self) -> None:
         self._spark.close()
@@ -79,17 +92,20 @@ class SparkWorkspace(Workspace):
         source, options, session = self.source, self.settings.read.for_source(), self._spark.session
         if isinstance(source, DataFrame):
             return source
-        if isinstance(source, SparkSession):
+        if source is session:
             return session.sql(options.query) if options.query else self._table(options.table or DEFAULT_TABLE)
         if not patterns(source) or source == "-":
             return None
-        name, files = patterns(source)[0], self.files
+        name = patterns(source)[0]
         if "://" in name:
             return session.read.parquet(name)
-        paths = [Path(name)] if os.path.isdir(name) else files
-        if paths and all(path.is_dir() or path.suffix.lower() == ".parquet" for path in paths):
-            return session.read.parquet(*map(_local_path, paths))
-        return None if paths or re.search(r"[/*]", name) else self._table(name)
+        if self._can_reach(existing(source) if named(source) else []):
+            return session.read.parquet(*map(_local_path, [Path(name)] if os.path.isdir(name) else self.files))
+        return None if named(source) or re.search(r"[/*]", name) else self._table(name)
+
+    def _can_reach(self, paths: list[Path]) -> bool:
+        """Whether the executors can read these local files by themselves."""
+        return bool(paths) and not self._spark.remote and all(path.suffix.lower() in PARQUET for path in paths)
 
     def _table(self, name: str) -> DataFrame:
         quoted = qualified(self.runner.sql, name)
@@ -115,14 +131,17 @@ class SparkWorkspace(Workspace):
         return replace(loaded, lines=self.runner.store(loaded.lines))
 
     def _lookup(self, name: str) -> Catalogue:
-        """A file, or else a Spark table."""
-        paths = expand(name)
-        if paths and not all(path.suffix.lower() == ".parquet" for path in paths):
+        """A frame, a file, or else a Spark table."""
+        given, paths, escaped = self.settings.read.frames.get(name), expand(name), False
+        if isinstance(given, DataFrame):
+            frame = given
+        elif self._can_reach(paths) and not os.path.isdir(name):
+            frame = self._spark.session.read.parquet(*map(_local_path, paths))
+        elif paths or given is not None:
             lookup = open_lookup(self.local, None, self.settings.read, name)
             frame, escaped = self._stage(lookup.table), lookup.escaped
         else:
-            frame = self._spark.session.read.parquet(*map(_local_path, paths)) if paths else self._table(name)
-            escaped = False
+            frame = self._table(name)
         return Catalogue(Table(self._spark.view(frame)), dict(frame.dtypes), escaped)
 
     def _staged(self) -> Loaded:
@@ -140,7 +159,12 @@ class SparkWorkspace(Workspace):
         return loaded
 
     def _stage(self, table: Table) -> DataFrame:
-        """A local table goes to the executors as Parquet, through this machine's disk."""
+        """A local table goes to the executors as Parquet, through this machine's disk; or over Connect as Arrow."""
+        if self._spark.remote:
+            from pyspark.sql.pandas.types import from_arrow_schema
+
+            rows = Export(self.local, table).relation().to_arrow_table()
+            return self._spark.session.createDataFrame(rows, from_arrow_schema(rows.schema, prefer_timestamp_ntz=True))
         if not self._spark.session.sparkContext.master.startswith("local"):
             raise OptionError("With a remote --master, the source and its lookups must be Spark tables or Parquet.")
         path = Path(tempfile.mkdtemp(dir=self.local.backend.folder)) / "lines.parquet"
@@ -151,8 +175,10 @@ class SparkWorkspace(Workspace):
 def _session(source: object, master: str | None) -> SparkSession:
     if isinstance(source, DataFrame):
         return source.sparkSession
-    if isinstance(source, SparkSession):
+    if type(source).__name__ == "SparkSession":  # Connect's is no subclass
         return source
+    if (master or "").startswith("sc://"):
+        return _connect(master or "")
     if session := SparkSession.getActiveSession():
         return session
     builder = SparkSession.builder.appName("coherent-sql").config("spark.log.level", "ERROR")
@@ -168,6 +194,22 @@ def _session(source: object, master: str | None) -> SparkSession:
         raise OptionError(
             f"Spark did not start. It needs Java 17 and a valid --master: {str(error)[:200]!r}"
         ) from error
+
+
+def _connect(url: str) -> SparkSession:
+    try:
+        from pyspark.sql.connect.session import SparkSession as RemoteSession
+
+        return RemoteSession.builder.remote(url).getOrCreate()
+    except ImportError as error:
+        raise OptionError("Spark Connect needs its client. Install the `spark-connect` extra.") from error
+    except Exception as error:
+        raise OptionError(f"Cannot reach Spark Connect: {without_secrets(str(error))[:200]!r}") from None
+
+
+def _require_version(version: str, what: str) -> None:
+    if int(version.partition(".")[0]) < OLDEST:
+        raise OptionError(f"--engine spark needs Spark {OLDEST}.0 or later, and {what} is {version}. Upgrade it.")
 
 
 def _local_path(path: Path) -> str:

@@ -12,6 +12,7 @@ from coherent_sql.cli import console
 from coherent_sql.cli.commands import COMMANDS, FAMILIES
 from coherent_sql.cli.groups import expanded
 from coherent_sql.errors import CoherentSqlError, OptionError
+from coherent_sql.load.inputs import without_secrets
 
 
 class _Command(TyperCommand):
@@ -36,15 +37,21 @@ def run(arguments: Sequence[str]) -> int:
         with console.session():
             return int(build(arguments)(list(arguments), prog_name="coherent-sql", standalone_mode=False) or 0)
     except CoherentSqlError as error:
-        console.note(f"Error: {error}")
+        console.note(f"Error: {_discreet(error, arguments)}")
         return error.exit_code
     except OSError as error:  # a full or missing temporary folder, say
-        console.note(f"Error: {error}")
+        console.note(f"Error: {_discreet(error, arguments)}")
         return 2
     except typer.TyperException as error:
-        message = error.format_message()
+        message = _discreet(error.format_message(), arguments)
         console.note(message if message.startswith("Usage:") else f"Error: {message} See --help.")
         return 2
+
+
+def _discreet(message: object, arguments: Sequence[str]) -> str:
+    """A URL in the wrong place is quoted as a file's name, or as a surplus argument."""
+    exposing = any(without_secrets(argument) != argument for argument in arguments)
+    return without_secrets(str(message)) if exposing else str(message)
 
 
 def build(arguments: Sequence[str] = ()) -> typer.Typer:

@@ -22,7 +22,8 @@ def switch(flag: str, help: str) -> Any:
 
 
 Source = Annotated[
-    str, Argument(metavar="SOURCE", help="A .duckdb file, a data file, a glob, or - for standard input.")
+    str,
+    Argument(metavar="SOURCE", help="A data file, folder or glob, a DuckDB or SQLite file, a postgresql:// URL, or -."),
 ]
 ItemsetOption = Annotated[list[str], text("A,B", "An itemset, as one CSV record. May be repeated.", "--itemset")]
 SummaryFormat = Annotated[Literal["table", "json"], Option("--format", help="How to print the result.")]
@@ -33,7 +34,9 @@ class TableGroup(Group):
     table: Annotated[str | None, text("NAME", "The table or view of a database; transactions by default.")] = None
     tid: Annotated[list[str] | None, text("COLUMN", "The basket's key. Repeat for a composite key.")] = None
     item_column: Annotated[str | None, text("COLUMN", "The column that holds the items.")] = None
-    where: Annotated[list[str] | None, text("SQL", "Read only the rows that meet this. Repeat to require several.")] = None
+    where: Annotated[list[str] | None, text("SQL", "Read only the rows that meet this. Repeat to require several.")] = (
+        None
+    )
     decimal: Annotated[Decimal | None, text("MARK", "The decimal mark of numbers in text: a point or a comma.")] = None
     exclude: Annotated[list[str] | None, text("ITEM", "Leave an item out; its baskets stay. May be repeated.")] = None
     ignore_case: Annotated[bool, switch("--ignore-case", "Items that differ only in case are one.")] = False
@@ -57,7 +60,9 @@ class SourceGroup(TableGroup):
     header: Annotated[bool | None, Option(help="Whether a text file has a header; inferred by default.")] = None
     separator: Annotated[str | None, text("TEXT", "What parts the items of a list in one cell.")] = None
     strip: Annotated[str | None, text("REGEX", "Remove what matches from each item, such as a quantity.")] = None
-    fill_down: Annotated[bool | None, Option(help="Whether an id or value on a basket's first line holds for the rest.")] = None
+    fill_down: Annotated[
+        bool | None, Option(help="Whether an id or value on a basket's first line holds for the rest.")
+    ] = None
     sheet: Annotated[str | None, text("NAME", "The sheet of a workbook.")] = None
     memory_limit: Annotated[str | None, text("SIZE", "Spill to a private temporary folder past this, e.g. 4GB.")] = None
     threads: Annotated[int | None, text("N", "The most threads to use.")] = None
@@ -66,7 +71,7 @@ class SourceGroup(TableGroup):
     )
     strategy: Annotated[Strategy, Option(help="How the first level is counted.")] = "auto"
     engine: Annotated[Engine | None, Option(help="Where the SQL runs; duckdb by default.")] = None
-    master: Annotated[str | None, text("URL", "The Spark master, with --engine spark.")] = None
+    master: Annotated[str | None, text("URL", "With --engine spark, its master, or sc://HOST for Connect.")] = None
 
     def open(self, source: str | list[str], **more: Any) -> Baskets:
         return open_baskets(source, **self.arguments(), **more, progress=console.progress())

@@ -1,7 +1,7 @@
 """Move rows between two DuckDB connections through the Arrow C stream, which needs no pyarrow."""
 
 from collections.abc import Mapping, Sequence
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
@@ -9,6 +9,7 @@ from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.engine.runner import Table
 
 
+@runtime_checkable
 class Streams(Protocol):
     def __arrow_c_stream__(self, requested_schema: object = None) -> object: ...
 
@@ -28,9 +29,13 @@ def transfer(relation: Streams, target: DuckDBPyConnection) -> DuckDBPyRelation:
     return target.from_arrow(_Stream(relation))
 
 
-def stored(runner: DuckDBRunner, source: Streams, names: Sequence[str], casts: Mapping[str, str]) -> Table:
-    """A stream as a work table. Its columns take `names`, if any, and the types that `casts` gives them."""
-    stream = transfer(source, runner.backend.connection)
+def stored(runner: DuckDBRunner, source: object, names: Sequence[str], casts: Mapping[str, str]) -> Table:
+    """A stream as a work table. Its columns take `names`, if any, and the types that `casts` gives them.
+
+    A stream that can be opened only once comes as its capsule.
+    """
+    connection = runner.backend.connection
+    stream = transfer(source, connection) if isinstance(source, Streams) else connection.from_arrow(source)
     stream.create_view("cs_incoming")
     try:
         names = names or stream.columns

@@ -3,8 +3,9 @@
 import shutil
 import tempfile
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import TypeVar
 
 import duckdb
@@ -32,6 +33,7 @@ class DuckDBBackend:
         self.dialect: Dialect = DuckDBDialect()
         self.folder = tempfile.mkdtemp(prefix="coherent-sql-")  # mode 700: spilled data stays private
         self._progress = progress
+        self._stops: list[Callable[[], None]] = []
         self._worker = ThreadPoolExecutor(1)
         self._connecting = self._worker.submit(self._connect)  # meanwhile, Python can get its first step ready
         self._set("memory_limit", memory_limit, "a size such as 4GB")
@@ -65,7 +67,8 @@ class DuckDBBackend:
                 self._report(step, percent / 100 if percent >= 0 else None)
         except BaseException:
             while not future.done():
-                self.connection.interrupt()
+                for stop in (self.connection.interrupt, *self._stops):
+                    stop()
                 wait([future], POLL_SECONDS)
             raise
         try:
@@ -77,6 +80,15 @@ class DuckDBBackend:
             ) from error
         except duckdb.Error as error:
             raise EngineError(f"Step {step} failed: {first_line(error)}") from error
+
+    @contextmanager
+    def stopping(self, stop: Callable[[], None]) -> Iterator[None]:
+        """In this block, a Ctrl-C also calls `stop`: DuckDB cannot interrupt a source that it waits for."""
+        self._stops.append(stop)
+        try:
+            yield
+        finally:
+            self._stops.pop()
 
     def close(self) -> None:
         self._worker.shutdown()

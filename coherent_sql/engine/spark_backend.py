@@ -5,8 +5,6 @@ import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from py4j.protocol import Py4JError
-from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 
 from coherent_sql.engine.dialect import Dialect
@@ -25,6 +23,7 @@ class SparkBackend:
 
     def __init__(self, session: SparkSession, progress: Progress | None = None) -> None:
         self.session, self._progress = session, progress
+        self.remote = is_remote(session)
         self.dialect: Dialect = SparkDialect()
         self.prefix = f"coherent_sql_{secrets.token_hex(4)}_"  # the session may be shared
         self._views: dict[str, DataFrame | None] = {}  # each with the checkpoint to release, if any
@@ -33,22 +32,34 @@ class SparkBackend:
 
     def create(self, step: str, name: str, select: str) -> int:
         with self.running(step):
-            # A checkpoint cuts the lineage, which would otherwise grow with every level.
-            stored = self.session.sql(select).localCheckpoint(eager=False)
-            self._views[name] = stored
-            size = int(stored.count())
-            # It keeps the size estimate, though, whose digits multiply with each join until planning stalls.
-            java = stored._jdf
-            plain = self.session._jsparkSession.internalCreateDataFrame(
-                java.queryExecution().toRdd(), java.schema(), False
-            )
-            frame = DataFrame(plain, self.session)
+            checkpoint = self._remote_checkpoint if self.remote else self._checkpoint
+            frame, size = checkpoint(name, self.session.sql(select))
             if size <= ONE_TASK_ROWS:
                 frame = frame.coalesce(1)
             elif size <= BROADCAST_ROWS:
                 frame = frame.hint("broadcast")
             frame.createTempView(name)
         return size
+
+    def _checkpoint(self, name: str, query: DataFrame) -> tuple[DataFrame, int]:
+        """A checkpoint cuts the lineage, which would otherwise grow with every level.
+
+        It keeps the size estimate, though, whose digits multiply with each join until planning stalls.
+        """
+        stored = self._views[name] = query.localCheckpoint(eager=False)
+        size, java = int(stored.count()), stored._jdf
+        plain = self.session._jsparkSession.internalCreateDataFrame(java.queryExecution().toRdd(), java.schema(), False)
+        return DataFrame(plain, self.session), size
+
+    def _remote_checkpoint(self, name: str, query: DataFrame) -> tuple[DataFrame, int]:
+        """Without the JVM, the way to shed the estimate is a cache, which knows its true size."""
+        query.persist()
+        try:
+            size = int(query.count())
+            stored = self._views[name] = query.localCheckpoint()
+        finally:
+            query.unpersist()
+        return stored, size
 
     def fetch(self, step: str, select: str) -> list[Row]:
         with self.running(step):
@@ -78,16 +89,24 @@ class SparkBackend:
             self._progress(step, None)
         try:
             yield
-        except (PySparkException, Py4JError) as error:
+        except Exception as error:
+            if not type(error).__module__.startswith(("pyspark", "py4j")):  # a Connect client may lack py4j
+                raise
             cause = str(getattr(error, "java_exception", error)).strip().partition("\n")[0]
             raise EngineError(f"Step {step} failed on Spark: {cause[:400]}") from error
 
 
+def is_remote(session: SparkSession) -> bool:
+    """Whether it is a client of Spark Connect, which has no JVM and may share no disk with its server."""
+    return type(session).__module__.startswith("pyspark.sql.connect")
+
+
 def _release(session: SparkSession, views: dict[str, DataFrame | None], names: Sequence[str] | None) -> None:
-    if session.sparkContext._jsc is None:  # the session has stopped, and taken everything with it
+    remote = is_remote(session)
+    if session.is_stopped if remote else session.sparkContext._jsc is None:  # it has taken everything with it
         return
     for name in list(views if names is None else names):
         session.catalog.dropTempView(name)
-        if (stored := views.pop(name)) is not None:
+        if (stored := views.pop(name)) is not None and not remote:  # Connect frees a checkpoint that is let go
             # DataFrame.unpersist does not reach the RDD behind a checkpoint.
             stored._jdf.queryExecution().analyzed().rdd().unpersist(False)

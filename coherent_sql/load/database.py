@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 from uuid import uuid4
 
 from duckdb import DuckDBPyConnection, DuckDBPyRelation, StatementType
@@ -15,49 +14,35 @@ from coherent_sql.engine.duckdb_backend import DuckDBRunner, describe, reason
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, InputError, OptionError
 from coherent_sql.load.columns import kind_of
-from coherent_sql.load.files import File
-from coherent_sql.load.names import choices, name_parts
-from coherent_sql.load.options import DEFAULT_TABLE, Origin, Plan, ReadOptions
+from coherent_sql.load.options import Origin, Plan, ReadOptions
 from coherent_sql.load.rows import SAMPLE_ROWS, FleetingRows, Rows, Sample, by_column, reading
+from coherent_sql.load.tables import Entry, Tables
 
 NOT_IN_ARROW = re.compile("U?HUGEINT|UUID|JSON|BIT|BIGNUM|TIME WITH")  # these cross as text
 
 
-class Entry(NamedTuple):
-    """A table or view, as load/tables.sql lists it."""
-
-    path: list[str]
-    is_view: bool
-    bare: bool
-    fit: int
+class NotDuckDBError(InputError):
+    """The file may still be another kind of database."""
 
 
-class Database(NamedTuple):
+class Database(Tables):
     """The catalogue is checked before each name is used: a failed statement can abort a transaction."""
 
-    runner: DuckDBRunner
-    connection: DuckDBPyConnection
-    alias: str | None = None  # set for a file that is attached to our own connection
+    def __init__(self, runner: DuckDBRunner, connection: DuckDBPyConnection, alias: str | None = None) -> None:
+        """`alias` is set for a file that is attached to our own connection."""
+        self.runner, self.connection, self.alias = runner, connection, alias
+        self.only_table_is_default = alias is not None
 
-    def find(self, name: str | None) -> Entry:
-        wanted = name or DEFAULT_TABLE
-        select = self.runner.render("load/tables", alias=self.alias, name=wanted, parts=name_parts(wanted))
-        entries = [Entry(*row) for row in self.connection.execute(select).fetchall()]
-        if not entries:
-            raise InputError(f"There is no table {wanted!r}: the database has no tables.")
-        found = [entry for entry in entries if entry.fit == entries[0].fit > 0]
-        if len(found) == 1 or (found and found[0].bare) or (name is None and self.alias and len(entries) == 1):
-            return entries[0]
-        known = choices(wanted, [".".join(entry.path[1 + entry.bare :]) for entry in found or entries], "tables")
-        raise InputError(f"There is {'more than one' if found else 'no'} table {wanted!r}; give --table. {known}")
+    def entries(self) -> list[Entry]:
+        select = self.runner.render("load/tables", alias=self.alias)
+        return [Entry(*row) for row in self.connection.execute(select).fetchall()]
 
     def rows(self, entry: Entry) -> Rows:
-        kind = f"{'view' if entry.is_view else 'table'} {entry.path[2]}"
         table = Table(".".join(map(self.runner.sql.ident, entry.path)))
-        with reading(kind):
+        with reading(entry.kind):
             if self.alias:
-                return FleetingRows(self.runner, kind, table)
-            return BorrowedRows(self.runner, kind, self.connection.sql(f"FROM {table}"))
+                return FleetingRows(self.runner, entry.kind, table)
+            return BorrowedRows(self.runner, entry.kind, self.connection.sql(f"FROM {table}"))
 
     def query(self, select: str) -> Rows:
         with reading("the query"):
@@ -67,8 +52,7 @@ class Database(NamedTuple):
                 raise OptionError("query takes one SELECT statement.")
             return BorrowedRows(self.runner, "query", self.connection.sql(select))
 
-    def origin(self, entry: Entry, plan: Plan, options: ReadOptions, where: str | None) -> Origin | str:
-        """The table as a change script must address it, or why none can."""
+    def origin(self, entry: Entry, plan: Plan, options: ReadOptions, rows: Rows) -> Origin | str:
         types = dict(self.connection.execute(self.runner.render("load/writable", path=entry.path)).fetchall())
         tid, item = (*plan.tid, "")[0], plan.items[0]
         inexact = [name for name in (tid, item) if kind_of(types.get(name, "DOUBLE")) == "fraction"]
@@ -78,13 +62,14 @@ class Database(NamedTuple):
             "holds a basket in each row": plan.layout == "baskets",
             "has a composite key": len(plan.tid) > 1,
             "is changed by --roll-up, --strip or --fill-down": options.roll_up or options.strip or options.fill_down,
+            f"holds {min(rows.of_order, default='')} on one line of each basket only": rows.of_order,
             f"has a generated or fractional column, {', '.join(inexact)}, which cannot be matched exactly": inexact,
         }
         if obstacle := next(filter(obstacles.get, obstacles), None):
             return f"{entry.path[2]} {obstacle}"
         parts = entry.path[2 if entry.bare and entry.path[1] == "main" else 1 if self.alias else 0 :]
         table, others = ".".join(map(self.runner.sql.ident, parts)), tuple(c for c in types if c not in (tid, item))
-        return Origin(table, tid, item, types[tid], others, where and f"(\n{where}\n)")
+        return Origin(table, tid, item, types[tid], others, rows.condition and f"(\n{rows.condition}\n)")
 
 
 class BorrowedRows(Rows):
@@ -123,8 +108,7 @@ def attached(runner: DuckDBRunner, path: Path) -> Iterator[Database]:
     except EngineError as error:
         if re.search("set lock|file handle conflict", cause := reason(error.__cause__ or error)):
             raise InputError(f"{path} is locked: a program has it open. Close that, or read a copy.") from error
-        File(str(path), "", path, "").refuse_unread()
-        raise InputError(f"{path} is damaged or is not a DuckDB database: {cause}") from error
+        raise NotDuckDBError(f"{path} is damaged or is not a DuckDB database: {cause}") from error
     try:
         with reading(path):
             yield Database(runner, runner.backend.connection, alias)

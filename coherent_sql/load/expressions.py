@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 from typing import Any
 
@@ -40,6 +40,24 @@ def parse(runner: AnyRunner, text: str) -> Node:
 def columns_in(tree: Node, columns: Iterable[str]) -> list[str]:
     nodes = _descend(tree)
     return [name for name in columns if any(node["class"] == "STAR" or _is_column(node, name) for node in nodes)]
+
+
+def conditions_on(runner: AnyRunner, where: str, columns: Collection[str]) -> str | None:
+    """The parts of `a AND b AND ...` that use these columns and no others."""
+
+    def parts(node: Node) -> list[Node]:
+        return [p for child in node["children"] for p in parts(child)] if node["type"] == "CONJUNCTION_AND" else [node]
+
+    def is_on_them(part: Node) -> bool:
+        used = [node for node in _descend(part) if node["class"] in ("COLUMN_REF", "STAR", "SUBQUERY")]
+        return bool(used) and all(any(_is_column(node, name) for name in columns) for node in used)
+
+    def text(part: Node) -> str:
+        select = json.loads(runner.rows("load/parse", select=f"{OPENING}1")[0][0])
+        select["statements"][0]["node"]["select_list"] = [part]
+        return str(runner.rows("load/unparse", tree=json.dumps(select))[0][0]).removeprefix(OPENING)
+
+    return " AND ".join(f"({text(part)})" for part in parts(parse(runner, where)) if is_on_them(part)) or None
 
 
 class Typing:

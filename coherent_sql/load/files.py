@@ -17,9 +17,9 @@ from coherent_sql.errors import EngineError, InputError, OptionError
 from coherent_sql.load.inputs import STANDARD_INPUT, spool
 from coherent_sql.load.rows import reading
 
-ZIP, GZIP = b"PK\3\4", b"\x1f\x8b"
+ZIP, GZIP, SQLITE = b"PK\3\4", b"\x1f\x8b", b"SQLite format 3\0"
 UNREAD = {
-    rb"SQLite format 3\0": "a SQLite database. Export the table as CSV",
+    SQLITE: "a SQLite database, which cannot be read from a pipe or an archive. Name the file itself",
     rb"BZh\d1AY": "compressed with bzip2. Unpack it first",
     rb"\xfd7zXZ": "compressed with xz. Unpack it first",
     rb"\x28\xb5\x2f\xfd": "compressed with Zstandard (zstd). Unpack it first",

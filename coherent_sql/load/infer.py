@@ -28,6 +28,7 @@ def infer(rows: Rows, options: ReadOptions) -> Plan:
     left = [name for name in rows.columns if name not in taken]  # these may hold the key
     carried = named("--carry, --within or --value", *options.carry)
     free = [name for name in left if name not in carried and not _is_index(rows, name)]  # and these the items
+    free = [name for name in free if name not in rows.from_paths or words.item_columns([name])]
     if layout in ("wide", "attributes", "quantities"):
         if item:
             raise OptionError("A wide table has no --item-column. Leave columns out with --ignore.")

@@ -116,7 +116,7 @@ def _wide_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, object
 
 def _description(rows: Rows, plan: Plan, size: int | None, options: ReadOptions) -> str:
     basket, first, last = " + ".join(plan.tid), plan.items[0], plan.items[-1]
-    rolled = f", rolled up to {options.roll_up}" if options.roll_up else ""
+    rolled = f", rolled up to {options.roll_up.rstrip(':')}" if options.roll_up else ""
     if plan.layout == "long":
         return f"long {rows.kind}: basket = {basket}, item = {first}{rolled}"
     items = first if first == last else f"{len(plan.items)} columns from {first} to {last}"

@@ -1,6 +1,6 @@
 """--roll-up, --names and --catalogue: what a column of the source, or another table, says of each item."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from coherent_sql.engine.runner import AnyRunner, Table
@@ -40,17 +40,20 @@ class Lookups:
         if own_names:
             item, label = (typed(name, columns, "--names") for name in (key, own_names))
             labels = self.runner.table("load/labels", table=table, item=item, label=label)
-        elif self.options.labels or ":" in (names or ""):
-            found = self._join(names or "names:label", key, "--names", "keep their own names")
+        elif names and ":" in names:
+            found = self._join(names, key, "--names", "keep their own names")
             labels = self.runner.query("load/columns", table=found, names=["item", "label"], where="label IS NOT NULL")
-        return replace(self.loaded, labels=labels, catalogue=self._open(catalogue, key) if catalogue else None)
+        described = self._keyed(self._open(catalogue), catalogue, key) if catalogue else None
+        return replace(self.loaded, labels=labels, catalogue=described)
 
     def _roll_up(self, spec: str, key: str) -> None:
         found = self._join(spec, key, "--roll-up", "are left out, though their baskets count")
         if not self.runner.live:
             self.runner.table("load/require_one_value", found=found)
         for item, one, other in self.runner.rows("load/clash", found=found) if self.runner.live else ():
-            raise InputError(f"{spec} gives the item {item!r} both {one!r} and {other!r}. --roll-up needs one.")
+            raise InputError(
+                f"{spec.rstrip(':')} gives the item {item!r} both {one!r} and {other!r}. --roll-up needs one."
+            )
         rest = ["grp"] * self.loaded.grouped + [f"c{n}" for n in range(len(self.loaded.carried))]
         lines = self.runner.table("load/rolled_up", lines=self.loaded.lines, found=found, rest=rest)
         self.loaded = replace(self.loaded, lines=lines)
@@ -58,7 +61,10 @@ class Lookups:
     def _join(self, spec: str, key: str, option: str, fate: str) -> Table:
         """What LOOKUP:COLUMN says of each stored item. Items that are rolled up already are joined on themselves."""
         (place, _, wanted), loaded = spec.rpartition(":"), self.loaded
-        lookup = self._open(place, key, rolled=wanted if option == "--roll-up" else "")
+        lookup = self._open(place)
+        if not wanted and place in self.options.frames:
+            wanted = self._value_column(lookup, place, key, option)
+        lookup = self._keyed(lookup, place, key, rolled=wanted if option == "--roll-up" else "")
         value = typed(wanted, lookup.columns, option)
         found = self.runner.table("load/lookup", **vars(lookup), value=value, lines=loaded.lines, text=loaded.escaped)
         missing, example = self.runner.rows("load/missing", found=found)[0] if self.runner.live else (0, None)
@@ -67,13 +73,32 @@ class Lookups:
             self.loaded = replace(loaded, notes=(*loaded.notes, f"{note}, and {fate}."))
         return found
 
-    def _open(self, place: str, key: str, rolled: str = "") -> Catalogue:
+    def _open(self, place: str) -> Catalogue:
+        if isinstance(given := self.options.frames.get(place), Mapping):
+            table = self.runner.values("lookup", {"item": "text", "value": "text"}, given.items())
+            return Catalogue(table, {"item": "VARCHAR", "value": "VARCHAR"})
+        if given is not None and not self.runner.live:
+            raise OptionError(f"A script cannot read {place}. Name a table, or give a dict.")
+        return self.opener(place)
+
+    def _value_column(self, lookup: Catalogue, place: str, key: str, option: str) -> str:
+        """Of two columns, the one that does not hold the items."""
+        if len(names := list(lookup.columns or ())) != 2:
+            raise OptionError(f"Give {place} as (frame, column), to choose among {listed(names)}.")
+        if isinstance(self.options.frames[place], Mapping):
+            return names[1]
+        if option == "--names":
+            return next(name for name in names if name != self._keyed(lookup, place, key).key.name)
+        # The items of a release may be rolled up already, so matching them would not tell. The finer column does.
+        (sizes,) = self.runner.rows("load/distinct", table=lookup.table, names=names)
+        return names[0 if matching(key, names) == names[1] or sizes[0] < sizes[1] else 1]
+
+    def _keyed(self, lookup: Catalogue, place: str, key: str, rolled: str = "") -> Catalogue:
         """The key is the column of the item column's name, or else the one whose values match the most items."""
-        if place == "names" and self.options.labels:
-            table = self.runner.values("names", {"item": "text", "label": "text"}, self.options.labels)
-            return Catalogue(table, {"item": "VARCHAR", "label": "VARCHAR"})
-        if (lookup := self.opener(place)).columns is None:
+        if lookup.columns is None:
             return replace(lookup, key=typed(key, None, ""))
+        if not self.runner.live:  # a dict in a script
+            return lookup
         named, rolled = matching(key, lookup.columns), matching(rolled, lookup.columns) or ""
         names = [named] if named and key != "item" else lookup.columns  # a release has lost its item column's name
         flat = {name: typed(name, lookup.columns, "") for name in names if not is_nested(lookup.columns[name])}

@@ -26,6 +26,10 @@ NOT_IN_DUCKDB = re.compile(r"Int128|decimal256|halffloat|Float16|Null|Object")  
 def open_object(runner: DuckDBRunner, source: Any, options: ReadOptions) -> Rows:
     name = type(source).__name__
     source = source.collect() if name == "LazyFrame" else list(source) if name == "Series" else source
+    if isinstance(source, list) and source and type(source[0]).__name__ == "RecordBatch":  # all that a reader gave
+        from pyarrow import Table as ArrowTable
+
+        source = ArrowTable.from_batches(source)
     with reading(f"the {name}"):
         if isinstance(source, DuckDBPyRelation):
             return BorrowedRows(runner, "relation", source)
@@ -40,6 +44,19 @@ def open_object(runner: DuckDBRunner, source: Any, options: ReadOptions) -> Rows
         return _baskets(runner, source, options)
     kinds = "a path, a DuckDB connection or relation, a data frame, a matrix, or a list of baskets"
     raise InputError(f"Cannot read baskets from a {name}. Give {kinds}.")
+
+
+def open_frame(runner: DuckDBRunner, lookup: Any, name: str) -> Rows:
+    """A lookup in memory. An index holds the items, unless it only numbers the rows of several columns."""
+    if hasattr(lookup, "iloc"):
+        frame = lookup.to_frame("value" if lookup.name is None else lookup.name) if lookup.ndim == 1 else lookup
+        keyed = frame.index.names == [None] and (frame.shape[1] == 1 or frame.index.dtype.kind not in "iu")
+        lookup = frame.rename_axis("index") if keyed else frame
+    elif not hasattr(type(lookup), "columns"):
+        raise OptionError(
+            f"Cannot read {name} from a {type(lookup).__name__}. Give a frame, a pandas Series or a dict."
+        )
+    return open_object(runner, lookup, ReadOptions())
 
 
 def _pandas(runner: DuckDBRunner, frame: Any) -> Rows:

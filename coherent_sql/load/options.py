@@ -35,15 +35,15 @@ class ReadOptions:
     sheet: str | None = None
     names: str | None = None  # a column, or a lookup, that labels the items
     roll_up: str | None = None  # a column, or a lookup, whose values replace the items
-    labels: tuple[tuple[str, str], ...] = ()  # (item, label), in place of `names`
     catalogue: str | None = None  # a file or table that describes the items
+    frames: Mapping[str, object] = field(default_factory=dict, compare=False)  # lookups in memory, by their names
     by: str | None = None  # a column or expression whose values are mined apart
     carry: tuple[str, ...] = ()  # further columns to read beside tid and item
     release_of: str | None = None  # the path of the original, which the other options describe
 
     def for_source(self) -> "ReadOptions":
         """A release has one form, so it takes only the options that describe items."""
-        kept = ("names", "roll_up", "labels", "catalogue", "by", "carry", "decimal", "release_of")
+        kept = ("names", "roll_up", "frames", "catalogue", "by", "carry", "decimal", "release_of")
         return replace(ReadOptions(), **{name: getattr(self, name) for name in kept}) if self.release_of else self
 
 

@@ -1,7 +1,7 @@
 """What every reader gives: named columns, a sample to infer from, and the chosen columns on demand."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 
@@ -10,9 +10,10 @@ import duckdb
 from coherent_sql.engine.duckdb_backend import DuckDBRunner, describe, reason
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import EngineError, InputError
+from coherent_sql.load.options import Plan, ReadOptions
 
 SAMPLE_ROWS = 500
-Sample = dict[str, list[str]]  # the first values of each column, as trimmed text; a missing value is empty
+Sample = Mapping[str, list[str]]  # the first values of each column, as trimmed text; a missing value is empty
 
 
 class Rows:
@@ -23,6 +24,7 @@ class Rows:
     escaped = False
     headed = True  # its columns have names of their own
     needs_all = False  # every column may hold items, so none may be lost
+    from_paths: frozenset[str] = frozenset()  # the columns that the names of files and folders give
     condition: str | None = None  # --where, once it is typed
 
     def __init__(self, runner: DuckDBRunner, kind: str, table: Table, columns: dict[str, str] | None = None) -> None:
@@ -41,6 +43,10 @@ class Rows:
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
         """A table with at least these columns. It may update their types in `columns`."""
         return self.table
+
+    def filter_at_source(self, plan: Plan, beside: Sequence[str], options: ReadOptions) -> bool:
+        """Whether `fetch` will apply --where itself, as a server can. It then fills the order's columns too."""
+        return False
 
     def always_has(self, name: str) -> bool:
         """Whether fetching this column is safe. Of several files, some may lack it."""

@@ -20,15 +20,18 @@ from coherent_sql.load.rows import Rows
 def kept_rows(rows: Rows, plan: Plan, needed: list[str], beside: list[str], options: ReadOptions) -> Table:
     """The rows that meet --where: the needed columns, those `beside` them, and a column for each expression."""
     runner, where, computed = rows.runner, options.where, expressions(options, rows.columns)
+    if filtered := bool(where and rows.filter_at_source(plan, beside, options)):
+        where = None
     trees = {text: parse(runner, text) for text in filter(None, (where, *computed))}
     used = {text: columns_in(tree, rows.columns) for text, tree in trees.items()}
     asked = list(dict.fromkeys([*beside, *(name for names in used.values() for name in names)]))
     table = rows.fetch(list(dict.fromkeys([*needed, *asked])), plan.tid)
     if table.empty:
         raise InputError(f"The {rows.kind} has no rows.")
-    if options.fill_down and plan.tid:
+    if options.fill_down and plan.tid and not filtered:
         table = runner.table("load/filled_down", table=table, key=plan.tid)
-    of_order = order_columns(rows, table, plan, asked, options.fill_down)
+    unseen = [name for name in asked if not (filtered and name in beside)]
+    of_order = order_columns(rows, table, plan, unseen, options.fill_down)
     table = filled(rows, table, plan, of_order)
     rows.of_order.update(of_order)
     rows.of_order.update(text for text in computed if used[text] and rows.of_order.issuperset(used[text]))

@@ -1,12 +1,6 @@
 -- The tables and views of an attached file, or of a whole connection, in the order a bare name finds them.
--- In: alias, name and parts (what is sought, whole and split at its dots).
--- Out: path (database, schema, name), is_view, bare (a bare name finds it), fit (2 by parts, 1 by the whole name, or 0).
-SELECT [database_name, schema_name, name] AS path, is_view, rank IS NOT NULL AS bare,
-    CASE WHEN lower({{ parts | join("\x1f") | literal }}) IN (
-            lower(name), lower(concat_ws(chr(31), schema_name, name)), lower(concat_ws(chr(31), database_name, name)),
-            lower(concat_ws(chr(31), database_name, schema_name, name))
-        ) THEN 2
-        WHEN lower({{ name | literal }}) = lower(name) THEN 1 ELSE 0 END AS fit
+-- In: alias. Out: path (database, schema, name), is_view, bare (a bare name finds it).
+SELECT [database_name, schema_name, name] AS path, is_view, rank IS NOT NULL AS bare
 FROM (
     SELECT *,
 {% if alias %}
@@ -25,4 +19,4 @@ FROM (
 {% if alias %}
 WHERE database_name = {{ alias | literal }}
 {% endif %}
-ORDER BY fit DESC, rank NULLS LAST, path
+ORDER BY rank NULLS LAST, path

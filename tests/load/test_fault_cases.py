@@ -44,7 +44,8 @@ def test_files(case, cli, tmp_path):
         assert re.search(case.get("stop_matches") or ("ISO" if "--where" in case["args"] else mend[0]), done.err)
         if not mend:
             return
-        done = cli(*case["args"], *mend)
+        at = case["args"].index("--where") if "--where" in mend else len(case["args"])  # a new condition replaces it
+        done = cli(*case["args"][:at], *mend, *case["args"][at + 2 :])
     assert done.code == right.get("exit", 0), done.err
     if "exit" not in right:
         assert_right(json.loads(done.out), right)

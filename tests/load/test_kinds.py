@@ -5,7 +5,6 @@ import bz2
 import io
 import lzma
 import re
-import sqlite3
 import zipfile
 from fractions import Fraction
 
@@ -216,13 +215,6 @@ def test_a_wide_table_without_a_header_keeps_its_first_row(text, n_items, save):
 def test_other_formats_are_named(content, name, what, save):
     with pytest.raises(InputError, match=what):
         open_baskets(save(content, name)).info()
-
-
-@pytest.mark.parametrize("name", ["shop.db", "shop.sqlite"])
-def test_sqlite_is_named(name, tmp_path):
-    sqlite3.connect(tmp_path / name).execute("CREATE TABLE t (x)").connection.close()
-    with pytest.raises(InputError, match="is a SQLite database"):
-        open_baskets(tmp_path / name).info()
 
 
 VALUES = "bill,item,n,day,at,local\n1,a,0.1,2026-1-9,9:05,9/1/26\n2,b,0.2,2026-01-10,10:00,10/1/26\n3,c,10,,,\n"

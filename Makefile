@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SECRETS := --itemset Chocolate,Donuts --itemset Milk,Tea --itemset Bread,Cheese,Coffee
 
-.PHONY: demo test test-spark test-install lint bench docs
+.PHONY: demo test test-spark test-spark-oldest test-install lint bench docs
 
 demo: .venv/base
 	$(BIN)/coherent-sql mine fixtures/bakery.csv
@@ -15,9 +15,15 @@ demo: .venv/base
 test: .venv/extra-test
 	$(BIN)/pytest -q -n auto
 
-test-spark: .venv/extra-test .venv/extra-spark
+test-spark: .venv/extra-test .venv/extra-spark-connect
 	@command -v java >/dev/null || (apt-get update && apt-get install -y openjdk-17-jre-headless)
 	$(BIN)/pytest -q -m spark
+
+# The oldest Spark that is supported, in an environment of its own: one search, one plan, and Spark Connect.
+test-spark-oldest: .venv/spark-oldest/ready
+	.venv/spark-oldest/bin/pytest -q -m spark tests/test_spark_connect.py \
+		'tests/test_engines.py::test_rules_equal_the_oracle[spark-0]' \
+		'tests/test_engines.py::test_a_classic_plan_passes_duckdbs_verify[spark-paper]'
 
 test-install: .venv/extra-test
 	$(BIN)/pytest -q -m install
@@ -37,6 +43,11 @@ docs: .venv/base
 .venv/base: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/spark-oldest/ready: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install -q -e . pytest 'pyspark[connect]==4.0.*'
 	touch $@
 
 .venv/extra-%: .venv/base

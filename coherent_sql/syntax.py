@@ -2,8 +2,9 @@
 
 import csv
 import re
+import shlex
 import unicodedata
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Collection, Iterable, Sequence, Sized
 from fractions import Fraction
 from numbers import Real
 from typing import NamedTuple
@@ -110,6 +111,16 @@ def show_itemset(names: Iterable[str]) -> str:
 
 def show_rule(antecedent: Iterable[str], consequent: Iterable[str], arrow: str = "=>") -> str:
     return f"{show_itemset(antecedent)} {arrow} {show_itemset(consequent)}"
+
+
+def comma_hint(unknown: Collection[str], known: Collection[str]) -> str:
+    """What to add to an error, if unknown names are pieces of an item that was typed without its quotes."""
+    names = {*unknown, *known}
+    for name in known:
+        pieces = {piece.strip() for piece in name.split(",")} - {""}
+        if "," in name and pieces <= names and not pieces.isdisjoint(unknown):
+            return f"\nPut double quotes round an item that holds a comma: {shlex.quote(show_itemset([name]))}."
+    return ""
 
 
 def unescaped(cell: str) -> str:

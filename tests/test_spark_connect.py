@@ -12,9 +12,8 @@ import duckdb
 import oracle
 import pandas as pd
 import pytest
-from helpers import BIN, csv_baskets, parquet_baskets, symmetric
+from helpers import BIN, csv_baskets, symmetric
 from load.postgres_server import free_port
-from sales import COLUMNS, sales
 
 from coherent_sql import OptionError, open_baskets
 
@@ -72,18 +71,16 @@ def test_mining_a_frame_leaves_nothing_behind(remote, bakery):
     assert remote.catalog.listTables() == []
 
 
-def test_hiding_and_verifying_a_table(remote, tmp_path):
-    connection = sales(n_baskets=150)
-    remote.createDataFrame(connection.table("transactions").to_arrow_table()).createTempView("sales")
-    source = open_baskets(remote, table="sales", catalogue=connection.table("products").df())
-    secret = {"itemsets": ["category=BABY,beer"]}
+def test_hiding_and_verifying_a_table(remote, bakery, tmp_path):
+    lines = remote.createDataFrame(pd.read_csv(bakery)).selectExpr("*", "TIMESTAMP_NTZ '2026-01-01 09:00' AS sold")
+    lines.createTempView("sales")
+    source, secret = open_baskets(remote, table="sales"), {"itemsets": ["Milk,Tea"]}
     assert not source.verify(**secret)
-    with source.hide(**secret, carry=COLUMNS, seed=1) as plan:
+    with source.hide(**secret, carry=["sold"], ledger=False, seed=1) as plan:
         plan.write(tmp_path / "release.parquet")
     remote.catalog.dropTempView("sales")
-    assert open_baskets(tmp_path / "release.parquet", catalogue=connection.table("products")).verify(**secret)
-    assert not oracle.exposed_coherent(parquet_baskets(tmp_path / "release.parquet"), [["nappies", "beer"]])
-    assert duckdb.read_parquet(str(tmp_path / "release.parquet")).columns == ["tid", "item", *COLUMNS]
+    assert open_baskets(tmp_path / "release.parquet").verify(**secret, original=open_baskets(bakery))
+    assert duckdb.read_parquet(str(tmp_path / "release.parquet")).types == ["BIGINT", "VARCHAR", "TIMESTAMP"]
 
 
 def test_the_command_line_sends_a_local_file(url, tmp_path):

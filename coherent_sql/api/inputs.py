@@ -7,7 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from coherent_sql.errors import InputError
-from coherent_sql.load.inputs import STANDARD_INPUT, named, spool
+from coherent_sql.load.inputs import STANDARD_INPUT, TABLE_FILE, named, spool
 from coherent_sql.load.options import ReadOptions
 
 Stamp = tuple[int, ...] | None  # changes whenever the file does; None for what is no plain file
@@ -25,7 +25,8 @@ def read_paths(source: object, options: ReadOptions) -> list[Path]:
     """With each file, the write-ahead log that it has if it is a database."""
     places = [spec.rpartition(":")[0] for spec in (options.names, options.roll_up) if spec]
     paths = named(source) + named([place for place in (*places, options.catalogue) if place])
-    logs = [Path(os.path.realpath(path) + ending) for path in paths for ending in (".wal", "-wal")]
+    databases = [os.path.realpath(path) for path in paths if not TABLE_FILE.fullmatch(path.name)]
+    logs = [Path(path + ending) for path in databases for ending in (".wal", "-wal")]
     return list(dict.fromkeys([*paths, *logs]))
 
 

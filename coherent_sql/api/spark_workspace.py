@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pyspark
-from pyspark.sql import DataFrame, SparkSession, functions
+from pyspark.sql import DataFrame, SparkSession
 
 from coherent_sql.api.options import Settings
 from coherent_sql.api.workspace import Workspace
@@ -61,7 +61,7 @@ class SparkWorkspace(Workspace):
     def export(self, table: Table) -> Export:
         frame, rows = self._spark.session.sql(table.select), Path(self.local.backend.folder) / "result.jsonl"
         with self._spark.running("export"), rows.open("w", encoding="utf-8") as file:
-            for (line,) in frame.select(functions.to_json(functions.struct("*"))).toLocalIterator():
+            for (line,) in frame.selectExpr("to_json(struct(*))").toLocalIterator():
                 file.write(line + "\n")
         columns = {name: LOCAL_TYPES.get(kind, kind) for name, kind in frame.dtypes}
         return Export(self.local, self.local.table("report/json_lines", path=str(rows), columns=columns))
@@ -76,12 +76,13 @@ class SparkWorkspace(Workspace):
         if self._spark.remote:
             with self._spark.running("write"):
                 rows = self._spark.session.sql(lines.select).toArrow()
-            return Export(self.local, stored(self.local, rows, (), {})).parquet(path)
+            Export(self.local, stored(self.local, rows, (), {})).parquet(path)
+            return
         parts = path.with_name("parts")
         with self._spark.running("write"):
             self._spark.session.sql(lines.select).coalesce(1).write.parquet(f"file:{parts}")
         next(parts.glob("part-*.parquet")).rename(path)
-        return shutil.rmtree(parts)
+        shutil.rmtree(parts)
 
     def _close_engine(self) -> None:
         self._spark.close()
@@ -198,13 +199,21 @@ def _session(source: object, master: str | None) -> SparkSession:
 
 def _connect(url: str) -> SparkSession:
     try:
+        from pyspark.sql.connect.client.retries import DefaultPolicy
         from pyspark.sql.connect.session import SparkSession as RemoteSession
-
-        return RemoteSession.builder.remote(url).getOrCreate()
     except ImportError as error:
         raise OptionError("Spark Connect needs its client. Install the `spark-connect` extra.") from error
-    except Exception as error:
-        raise OptionError(f"Cannot reach Spark Connect: {without_secrets(str(error))[:200]!r}") from None
+    try:
+        session = RemoteSession.builder.remote(url).getOrCreate()
+        patient = session.client.get_retry_policies()
+        session.client.set_retry_policies([DefaultPolicy(max_retries=3)])  # or a wrong address costs ten minutes
+        try:
+            _ = session.version
+        finally:
+            session.client.set_retry_policies(patient)
+    except Exception:  # its messages quote the URL, which may hold a token
+        raise OptionError(f"No Spark Connect server answers at {without_secrets(url)}. Check --master.") from None
+    return session
 
 
 def _require_version(version: str, what: str) -> None:

@@ -80,6 +80,8 @@ class SparkBackend:
 
     def hand_over(self, name: str) -> DataFrame:
         """A work table for the caller to keep. Spark frees it when they let go of it."""
+        if self.remote:  # a frame there would look its view up by name, after the view has gone
+            return self._views[name]
         self._views[name] = None
         return self.session.table(name)
 

@@ -26,9 +26,8 @@ SPMF = re.compile(rb"(\s*[#%@][^\r\n]*[\r\n])*\s*@ITEM=\d+=")
 
 
 def is_database(path: Path) -> bool:
-    """Whether it seems to be DuckDB's."""
-    # The suffix is asked first: opening and closing a database drops this process's lock on it.
-    return path.suffix.lower() in (".duckdb", ".ddb", ".db") or bool(re.match(rb"(?s).{8}DUCK.?\0", _head(path)))
+    """Whether it is DuckDB's."""
+    return path.suffix.lower() in (".duckdb", ".ddb") or bool(re.match(rb"(?s).{8}DUCK.?\0", _head(path)))
 
 
 @contextmanager
@@ -37,7 +36,9 @@ def database_file(runner: DuckDBRunner, path: Path) -> Iterator[Tables | None]:
     with ExitStack() as stack:
         database: Tables | None = None
         try:
-            database = stack.enter_context(attached(runner, path)) if is_database(path) else None
+            # The suffix is asked first: opening and closing a database drops this process's lock on it.
+            if path.suffix.lower() == ".db" or is_database(path):
+                database = stack.enter_context(attached(runner, path))
         except NotDuckDBError:
             if not _head(path).startswith(SQLITE):
                 File(str(path), "", path, "").refuse_unread()

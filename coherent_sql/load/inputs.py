@@ -31,7 +31,7 @@ def is_postgres(source: object) -> TypeGuard[str]:
 def without_secrets(text: str) -> str:
     """A message that may quote a URL or a connection string. A password can hold any character, so much goes."""
     text = re.sub(r"(?s)(\w:/{1,2}[^:/@\s]*:).*@", r"\1***@", text)
-    return re.sub(r"(?i)\b((?:ssl)?password|token)( ?= ?).*", r"\1\2***", text)
+    return re.sub(r"(?i)\b((?:ssl)?password|token)( ?= ?)('.*'|\S*)", r"\1\2***", text)
 
 
 def expand(pattern: str) -> list[Path]:
@@ -47,13 +47,13 @@ def expand(pattern: str) -> list[Path]:
 def visible_files(folder: str) -> list[Path]:
     """Writers of lakes leave empty parts, and markers, checksums and drafts whose names start with _ or a dot."""
 
-    def below(place: Path) -> Iterator[Path]:
-        for path in sorted(place.iterdir()):
-            if not re.match(r"\.|_[^=]*$", path.name):
-                yield from below(path) if path.is_dir() else [path] if path.stat().st_size else ()
+    def below(place: str) -> Iterator[Path]:
+        for entry in sorted(os.scandir(place), key=os.fspath):
+            if not re.match(r"\.|_[^=]*$", entry.name):
+                yield from below(entry.path) if entry.is_dir() else [Path(entry.path)] if entry.stat().st_size else ()
 
     try:
-        return list(below(Path(folder).expanduser()))
+        return list(below(folder))
     except OSError as error:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
@@ -77,15 +77,17 @@ def named(source: object) -> list[Path]:
 
 def existing(source: object) -> list[Path]:
     """Each file once. Every pattern must name some."""
+    paths = []
     for pattern in patterns(source):
         if os.path.isdir(pattern) and any(any(Path(pattern).glob(log)) for log in TABLE_LOG):
             raise InputError(
                 f"{pattern} is a Delta, Iceberg or Hudi table, whose files also hold deleted rows. "
                 "Export it as Parquet, or read it as a table on Spark."
             )
-        if not expand(pattern):
+        if not (found := expand(pattern)):
             raise InputError(_missing(pattern, isinstance(source, list)))
-    return named(source)
+        paths += found
+    return list(dict.fromkeys(paths))
 
 
 def _missing(pattern: str, in_list: bool) -> str:

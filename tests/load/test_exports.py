@@ -10,7 +10,7 @@ import duckdb
 import pytest
 from helpers import ROOT
 
-from coherent_sql import InputError, OptionError, open_baskets, sql_script
+from coherent_sql import InputError, OptionError, open_baskets, sql_script, syntax
 
 FOLDER = ROOT / "fixtures" / "faults"
 CASES = [case for case in json.loads((FOLDER / "exports.json").read_text()) if case["file"] != "comma_name_a.csv"]
@@ -194,3 +194,10 @@ def test_line_numbers_are_no_items(numbers, where, save):
 def test_a_row_of_types_is_no_basket(text, save, baskets):
     layout = "wide" if text.startswith("tea") else None
     assert baskets(save(text), layout=layout) == [["jam"], ["jam", "tea"], ["tea"]]
+
+
+def test_pieces_of_an_item_point_to_its_quotes():
+    known = ["tea", "nuts", "nuts, salted", "Long Walk, The"]
+    assert """'"Long Walk, The"'""" in syntax.comma_hint(["Long Walk", "The"], known)
+    assert """'"nuts, salted"'""" in syntax.comma_hint(["salted"], known)
+    assert syntax.comma_hint(["The"], known) == ""

@@ -89,7 +89,7 @@ def seconds(source: object, options: dict[str, str]) -> float:
 def postgres(lines: int) -> None:
     started = runpy.run_path(str(Path(__file__).parent.parent / "tests/load/postgres_server.py"))["started"]
     with started() as server:
-        for width in (0, 30):
+        for width in (0, 20):
             table, others = f"sales{width}", "".join(f", md5(n::text) AS other{k}" for k in range(width))
             select = f"SELECT n / 10 AS tid, 'P' || n % 20000 AS item{others} FROM generate_series(1, {lines}) AS n"
             server.run(f"CREATE UNLOGGED TABLE {table} AS {select}; VACUUM {table}")

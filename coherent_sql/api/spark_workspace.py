@@ -93,7 +93,7 @@ class SparkWorkspace(Workspace):
         source, options, session = self.source, self.settings.read.for_source(), self._spark.session
         if isinstance(source, DataFrame):
             return source
-        if source is session:
+        if type(source).__name__ == "SparkSession":
             return session.sql(options.query) if options.query else self._table(options.table or DEFAULT_TABLE)
         if not patterns(source) or source == "-":
             return None

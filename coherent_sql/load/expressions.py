@@ -140,8 +140,12 @@ class _TextColumn:
         return exact_type(self.runner, bare)[0]
 
     @property
+    def holds_numbers(self) -> bool:
+        return self.as_written[0] not in ("TIMESTAMP", "TIME") and not self.survey.odd  # times are many to survey
+
+    @property
     def type(self) -> str | None:
-        return self.as_written[0] if self.survey.odd else self.number_type
+        return self.number_type if self.holds_numbers else self.as_written[0]
 
     @property
     def number(self) -> str:
@@ -150,7 +154,7 @@ class _TextColumn:
 
     @property
     def value(self) -> str:
-        return f"CAST(nullif({self.trimmed}, '') AS {self.type})" if self.survey.odd else self.number
+        return self.number if self.holds_numbers else f"CAST(nullif({self.trimmed}, '') AS {self.type})"
 
     def misfit(self) -> OptionError:
         odd = self.survey.odd if self.survey.marked and self.survey.odd else self.as_written[1]

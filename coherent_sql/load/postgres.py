@@ -20,7 +20,6 @@ from coherent_sql.load.rows import SAMPLE_ROWS, Rows, Sample
 from coherent_sql.load.tables import Entry, Tables
 
 HEAD_ROWS = 50_000  # which decide whether a column is the order's, since the server filters before any row crosses
-BATCH_BYTES = 1 << 20  # small batches let DuckDB store one while the server sends the next
 NATIVE = {  # the types that cross as they are, with their names in DuckDB
     "smallint": "SMALLINT",
     "integer": "INTEGER",
@@ -64,7 +63,6 @@ class Postgres(Tables):
         """Run a step on the server, and stream its rows into a work table. `types` are those to cast columns to."""
         backend, step = self.runner.backend, f"load/postgres.{step}"
         with self._statement(step, **params) as statement, backend.stopping(statement.cancel):
-            statement.set_options(**{"adbc.postgresql.batch_size_hint_bytes": str(BATCH_BYTES)})
             stream, _ = backend.call(step, statement.execute_query)
             return stored(self.runner, stream.__arrow_c_stream__(), (), types or {})
 

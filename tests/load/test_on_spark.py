@@ -36,3 +36,11 @@ def test_a_source_is_scanned_once(spark):
     frame = spark.range(50).selectExpr("id % 5 AS tid", "reflect('java.util.UUID', 'randomUUID') AS item")
     with open_baskets(frame)._open() as space:
         assert sorted(space.runner.fetch(space.loaded.lines)) == sorted(space.runner.fetch(space.loaded.lines))
+
+
+def test_money_in_text_and_a_lookup_frame(spark):
+    rows = [(1, "tea", "1.204,50 \u20ac"), (1, "jam", "-2.850 \u20ac"), (2, "ale", None)]
+    lines = spark.createDataFrame(rows, "tid int, item string, price string")
+    source = open_baskets(lines, names={"tea": "Tea"}, roll_up=lines.selectExpr("item", "item AS kind"))
+    (rule,) = source.mine(value="price", min_count=1, max_size=2)
+    assert (float(rule.value), {*rule.antecedent_names, *rule.consequent_names}) == (-1645.5, {"Tea", "jam"})

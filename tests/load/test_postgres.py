@@ -27,7 +27,8 @@ CREATE TYPE size AS ENUM ('S', 'M');
 CREATE DOMAIN cents AS numeric(8, 2);
 CREATE SCHEMA "Sales";
 CREATE TABLE "Sales".lines AS
-SELECT tid AS order_id, item::char(12) AS sku, 12345678901234567.89::numeric(20, 2) AS exact, 0.125 * length(item) AS loose,
+SELECT tid AS order_id, item::char(12) AS sku, 12345678901234567.89::numeric(20, 2) AS exact,
+    0.125 * length(item) AS loose,
     1.5::cents AS price, DATE '2026-01-01' + tid % 2 AS day, TIMESTAMPTZ '2026-01-01 09:00+00' AS "Sold At",
     'S'::size AS size, md5('a')::uuid AS till, tid % 2 = 0 AS online, 2::money AS tip, 'NaN'::numeric(4, 1) AS unknown
 FROM transactions;

@@ -83,7 +83,7 @@ class Planning:
         space, origin = self.space, self.space.loaded.origin
         if isinstance(origin, str):
             raise OptionError(f"{NO_SCRIPT}: {origin.rstrip('.')}.")
-        read, others, tids = replace(space.settings.read, names=None, catalogue=None), None, None
+        read, others, tids = replace(space.settings.read, names=None, catalogue=None, fill_down=False), None, None
         if origin.others:
             whole = space.beside(space.source, replace(space.settings, read=replace(read, carry=origin.others)))
             advice = f"{NO_SCRIPT}, so write a release with --out."

@@ -236,5 +236,5 @@ def check_result_path(path: PathLike, table: str | None, force: bool, sources: l
 
 def source_database(sources: list[Path]) -> Path:
     if len(sources) != 1 or not is_database(sources[0]):
-        raise OptionError("The source is not a database, so --into needs --out FILE.duckdb (in Python, a connection).")
+        raise OptionError("The source is no DuckDB file, so --into needs --out FILE.duckdb (in Python, a connection).")
     return sources[0]

@@ -40,7 +40,7 @@ class Scores(Result[ScoredRule]):
             raise OptionError(NOT_NEGATIVE)
         query = score(data, saved, labels.plain if labels.known else None, columns, comparison)
         if valued:
-            query = with_values(data, query, Amounts(data, space.loaded.lines))
+            query = with_values(data, query, Amounts(data, space.loaded))
         super().__init__(space, reading, data.stats.n_baskets, space.runner.store(query))
         self._free_the_rest()
         self._labels, self._grouped, self._n_rules = labels, data.grouped, len(saved)

@@ -118,6 +118,8 @@ def verify(space: Workspace, terms: Terms, original: Workspace | None) -> Verdic
     if n_rows == n_keyless:
         raise InputError("The release holds no baskets.")
     log.info("Read as %s.", loaded.description)
+    for note in loaded.notes:
+        log.info("%s", note)
     if n_keyless:
         log.warning("%s lines with no tid were skipped.", f"{n_keyless:,}")
     lines = replace(loaded.lines, size=n_rows)

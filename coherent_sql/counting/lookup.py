@@ -7,7 +7,7 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import UnknownItemError
-from coherent_sql.syntax import Names
+from coherent_sql.syntax import Names, comma_hint
 
 NEAR_NAMES = 3
 
@@ -42,9 +42,9 @@ def unknown_items(names: Sequence[str], known: Sequence[str], place: str) -> Unk
     if len(hints) == 1:
         ((name, near),) = hints.items()
         hint = f"Did you mean {near}?" if near else "`info` lists the commonest items."
-        return UnknownItemError(f"The item {name!r} is not in {place}. {hint}")
+        return UnknownItemError(f"The item {name!r} is not in {place}. {hint}{comma_hint(names, known)}")
     listed = "; ".join(f"{name!r} (did you mean {near}?)" if near else repr(name) for name, near in hints.items())
-    return UnknownItemError(f"{len(hints)} items are not in {place}: {listed}.")
+    return UnknownItemError(f"{len(hints)} items are not in {place}: {listed}.{comma_hint(names, known)}")
 
 
 def require_items(data: Encoded, names: Iterable[str]) -> None:

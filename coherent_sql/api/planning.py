@@ -134,7 +134,7 @@ class Planning:
         space, origin = self.space, self.space.loaded.origin
         if isinstance(origin, str):
             raise OptionError(f"{NO_SCRIPT}: {origin.rstrip('.')}.")
-        read = replace(space.settings.read, names=None, catalogue=None)
+        read = replace(space.settings.read, names=None, catalogue=None, fill_down=False)
         source, tids = replace(self.source, rows=self.source.distinct, columns=()), None
         if origin.others:
             whole = space.beside(space.source, replace(space.settings, read=replace(read, carry=origin.others)))

@@ -58,6 +58,7 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
         grouped=bool(options.by),
         notes=tuple(rows.notes),
         carried=carried_types(options.carry, rows.columns),
+        other_columns=tuple(name for name in rows.columns if (name,) != plan.tid and name not in plan.items),
     )
     return Lookups(runner, options, opener, loaded).apply(table, offered, plan.items[0] if long else "item")
 

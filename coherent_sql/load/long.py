@@ -47,6 +47,7 @@ def read_in_place(
         "the table is not in a DuckDB database",
         grouped=options.by is not None,
         carried=carried_types(options.carry, columns),
+        other_columns=tuple(name for name in columns or () if (name,) != options.tid and name != key),
     )
     opener = opener or (lambda name: Catalogue(Table(qualified(runner.sql, name)), None))
     return Lookups(runner, options, opener, loaded).apply(table, columns, key)

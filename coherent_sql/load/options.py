@@ -99,3 +99,4 @@ class Loaded:
     notes: tuple[str, ...] = ()
     carried: dict[str, str] = field(default_factory=dict)  # the name and SQL type of c0, c1, ...
     catalogue: Catalogue | None = None
+    other_columns: tuple[str, ...] = ()  # of the source: those that are neither items nor the basket's whole key

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from coherent_sql.counting.by_size import by_size
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.itemsets import largest
 from coherent_sql.engine.runner import Table
 
 
@@ -21,6 +21,4 @@ class NamedItemsets:
         return cls(data, named, data.runner.table("analysis/itemset_ids", named=named, **lookup))
 
     def by_size(self, smallest: int, max_size: int | None = None) -> Iterator[tuple[int, Table]]:
-        """Each size, and at least one, with a query for its rows of `encoded`. A script needs `max_size`."""
-        for size in range(smallest, max(smallest, largest(self.data, self.encoded, max_size)) + 1):
-            yield size, self.data.runner.query("analysis/itemsets_of_size", itemsets=self.encoded, size=size)
+        return by_size(self.data, self.encoded, smallest, max_size)

@@ -4,9 +4,10 @@ import logging
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from coherent_sql.analysis.itemsets import NamedItemsets
+from coherent_sql.counting.customers import Customers
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.itemsets import count, covers_of
 from coherent_sql.engine.dialect import Value
@@ -29,6 +30,14 @@ class SavedRule(NamedTuple):
     negative: bool
 
 
+class Standard(NamedTuple):
+    """What the rules of a list had in common, and so what it means that one of them still holds."""
+
+    kind: Literal["coherent", "classic"]
+    support: float = 0.0  # the lowest in a classic list
+    confidence: float = 0.0
+
+
 @dataclass(frozen=True)
 class Comparison:
     """How groups are compared."""
@@ -43,13 +52,18 @@ def score(
     labels: Callable[[Names], Names] | None,
     columns: Collection[str],
     comparison: Comparison,
+    customers: Customers | None,
 ) -> Table:
     """A query for the rules in their order. `columns` are the optional ones that the result should have."""
     runner = data.runner
     groups = runner.table("analysis/groups", baskets=data.baskets)
     _check(data, groups, len(saved), comparison.baseline)
     rules, named = _numbered(data.runner, saved, labels)
-    cells = _cells(data, rules, named, groups)
+    itemsets = NamedItemsets.of(data, named, in_own_group=False)
+    cells, counts = _cells(itemsets, rules, groups), None
+    if customers:
+        splits = runner.query("analysis/saved_splits", rules=rules, itemsets=itemsets.encoded)
+        counts = customers.counted(data, splits, itemsets.encoded, None, negative="negative" in columns)
     return runner.query(
         "analysis/scores",
         rules=rules,
@@ -58,6 +72,7 @@ def score(
         cells=cells,
         groups=groups,
         columns=columns,
+        customers=counts,
         p_values=_fisher(data, cells) if "p_value" in columns else None,
         changes=_changes(data, cells, comparison.baseline) if data.grouped else None,
         changed_only=comparison.changed_only,
@@ -102,17 +117,16 @@ def _in_batches(runner: AnyRunner, name: str, columns: Mapping[str, str], rows: 
     return runner.union(tables)
 
 
-def _cells(data: Encoded, rules: Table, named: Table, groups: Table) -> Table:
-    runner = data.runner
+def _cells(itemsets: NamedItemsets, rules: Table, groups: Table) -> Table:
+    data, runner = itemsets.data, itemsets.data.runner
     ((n_named, n_unknown, example),) = runner.rows(
-        "analysis/unknown_names", named=named, items=data.items, spelling=data.spelling
+        "analysis/unknown_names", named=itemsets.named, items=data.items, spelling=data.spelling
     )
     if n_unknown:
         log.warning(
             "%s of the rules' %s items, such as %r, are not in this data, and count as never bought.",
             *(f"{n_unknown:,}", f"{n_named:,}", example),
         )
-    itemsets = NamedItemsets.of(data, named, in_own_group=False)
     counts = [runner.store(count(data, covers_of(data, of, size, to_count=True))) for size, of in itemsets.by_size(1)]
     tables = {"itemsets": itemsets.encoded, "counts": runner.union(counts), "groups": groups}
     return runner.table("analysis/saved_cells", rules=rules, **tables)

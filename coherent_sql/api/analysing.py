@@ -8,6 +8,7 @@ from coherent_sql import syntax
 from coherent_sql.api.workspace import Workspace
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.found import whole_number
+from coherent_sql.mine.request import carried
 from coherent_sql.syntax import ItemsetLike
 
 # Mining does not pay for importing these: the methods below import their parts when called.
@@ -27,6 +28,7 @@ class Analysing(ABC):
         baseline: str | int | None = None,
         changed: bool = False,
         value: str | None = None,
+        customer: str | None = None,
     ) -> "Scores":
         """Recount rules on these baskets. They may be a file, a result, a frame, or a list such as ["A,B => C"].
 
@@ -38,11 +40,12 @@ class Analysing(ABC):
 
         if by is None and (changed or baseline is not None):
             raise OptionError("--baseline and --changed compare groups, so they need --by.")
-        if not isinstance(by, str | None) or not isinstance(value, str | None):
-            raise OptionError("--by and --value each take one column or expression, as text.")
+        if not all(isinstance(column, str | None) for column in (by, value, customer)):
+            raise OptionError("--by, --value and --customer each take one column or expression, as text.")
         records = given_records(rules)
-        with self._open(keep=True, by=by, carry=(value,) if value else ()) as space:
-            return Scores(space, records, Comparison(None if baseline is None else str(baseline), changed), bool(value))
+        comparison = Comparison(None if baseline is None else str(baseline), changed)
+        with self._open(keep=True, by=by, carry=carried(value, customer)) as space:
+            return Scores(space, records, comparison, valued=bool(value), with_customers=bool(customer))
 
     def recommend(
         self, basket: ItemsetLike, *more: ItemsetLike, top: int = DEFAULT_TOP, by_cosine: bool = False

@@ -77,7 +77,7 @@ class Baskets(Searches[Rules, Itemsets], Hiding, Analysing):
             return explain(space, itemsets)
 
     def _rules(self, search: RuleSearch, by: str | None) -> Rules:
-        with self._open(keep=True, by=by, carry=(search.value,) if search.value else ()) as space:
+        with self._open(keep=True, by=by, carry=search.carry) as space:
             search = search.renamed(space.labels.ids)
             return Rules(space, *space.encode(search.narrowing), search)
 

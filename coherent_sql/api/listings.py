@@ -1,5 +1,6 @@
 """Rows of results as short tables, for the terminal and for reprs. A printed rule can be pasted back as one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from coherent_sql.syntax import Names, show_itemset, show_rule
 
 ARROWS = {"coherent": "<=>", "negative": "<=> not", "classic": "=>"}
 CELLS = {"both": "n_both", "X only": "n_antecedent_only", "Y only": "n_consequent_only", "neither": "n_neither"}
-OPTIONAL_MEASURES = ("p_value", "closeness", "value", "item_value")
+OPTIONAL_MEASURES = ("p_value", "closeness", "value", "item_value", "n_customers")
 OTHER_ITEMS = 3  # shown of a family, besides those of its strongest rule
 
 
@@ -18,10 +19,40 @@ class Listing(NamedTuple):
     rows: list[list[object]]
 
 
+class Glance(NamedTuple):
+    """The start of a result."""
+
+    listing: Listing
+    n_covered: int  # of the result's rows
+    legend: str = ""
+
+
 def rules(found: Sequence[Rule], labels: Labels, kind: str, sort: str | None) -> Listing:
     measures = _measures(found, ["support" if kind == "classic" else "scd", "confidence", "lift"], sort)
     rows = [[_rule(r, labels, ARROWS[kind]), *_values(r, [*CELLS.values(), *measures])] for r in found]
     return _with_column("group", found, Listing(["rule", *CELLS, *measures], rows))
+
+
+def folded_rules(found: Sequence[Rule], labels: Labels, sort: str | None, most: int, *, each_group: bool) -> Glance:
+    """Classic rules in at `most` rows. X => Y and its mirror Y => X share a row, which the surer one leads."""
+    pairs: dict[object, list[Rule]] = {}
+    n_rows: Counter[str | None] = Counter()
+    for rule in found:
+        key, group = (rule.group, frozenset([rule.antecedent, rule.consequent])), rule.group if each_group else None
+        if key in pairs:
+            pairs[key].append(rule)
+        elif n_rows[group] < most:
+            pairs[key] = [rule]
+            n_rows[group] += 1
+    leaders = [max(pair, key=lambda rule: rule.confidence) for pair in pairs.values()]
+    listing, n_covered = rules(leaders, labels, "classic", sort), sum(map(len, pairs.values()))
+    if n_covered == len(leaders):
+        return Glance(listing, n_covered)
+    place = listing.header.index("confidence") + 1
+    listing.header.insert(place, "reverse")
+    for row, rule in zip(listing.rows, leaders, strict=True):
+        row.insert(place, rule.n_both / (rule.n_both + rule.n_consequent_only))
+    return Glance(listing, n_covered, "X => Y and Y => X share a row; `reverse` is the confidence of Y => X.")
 
 
 def itemsets(found: Sequence[Itemset], labels: Labels) -> Listing:

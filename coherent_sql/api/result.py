@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar, Generic, Literal, NoR
 import duckdb
 
 from coherent_sql.api.display import Display, Displayed
-from coherent_sql.api.listings import Listing
+from coherent_sql.api.listings import Glance, Listing
 from coherent_sql.api.rows import T, typed
 from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.engine.arrow import transfer
@@ -114,6 +114,15 @@ class Result(Displayed, Generic[T]):
     def listing(self, rows: Sequence[T]) -> Listing:
         """Some of the rows, with the columns that are worth a glance."""
 
+    def glance(self, n: int) -> Glance:
+        """A listing of up to n rows."""
+        return Glance(self.listing(self.head(n)), min(n, len(self)))
+
+    @property
+    def remark(self) -> str:
+        """What a reader of the rows should know besides, if there are any."""
+        return ""
+
     def why_empty(self) -> str:
         return f"There are no {self.key}."
 
@@ -183,8 +192,10 @@ class Result(Displayed, Generic[T]):
         title = f"{self.size_text} in {counted(self.baskets, 'basket')}"
         if self.closed or not self:
             return Display(title + (" (closed)" if self.closed else ""), note=self.scope)
-        more = f"These are the first {SHOWN}. " if len(self) > SHOWN else ""
-        return Display(title, *self.listing(self.head()), note=more + self.scope)
+        listing, n_covered, legend = self.glance(SHOWN)
+        more = f"These are the first {SHOWN}." if len(self) > n_covered else ""
+        notes = [more, legend, self.scope, self.remark]
+        return Display(title, *listing, note=" ".join(filter(None, notes)))
 
     def _summary(self) -> dict[str, Any]:
         return {"baskets": self.baskets, "scope": self.scope}

@@ -1,21 +1,27 @@
 """What mining gives: rules, their families, and itemsets."""
 
+import logging
+import re
+import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from coherent_sql.analysis.families import families
 from coherent_sql.analysis.value import mine_with_values
 from coherent_sql.api import listings
+from coherent_sql.api.emptiness import Emptiness
 from coherent_sql.api.result import Result, frame_with
 from coherent_sql.api.rows import Family, Itemset, Rule, T, typed
 from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import LimitError, OptionError
-from coherent_sql.mine.found import Criterion, whole_number
+from coherent_sql.load.names import plain
+from coherent_sql.mine.found import whole_number
 from coherent_sql.mine.levelwise import LevelCounts
-from coherent_sql.mine.nothing import best_item_count, best_rule
+from coherent_sql.mine.nothing import best_item_count
 from coherent_sql.mine.request import ItemsetSearch, RuleSearch
 from coherent_sql.mine.search import mine_itemsets, mine_rules
 from coherent_sql.mine.summary import counted, itemsets_scope, rules_scope
@@ -25,7 +31,9 @@ from coherent_sql.report.files import PathLike, check_output, staged
 if TYPE_CHECKING:
     import pandas
 
-NEAR_MISSES = 5
+log = logging.getLogger("coherent_sql")
+
+CUSTOMER = "(customer|cust|client|shopper|household|hh|hshd|member|membership|user)(id|no|nr|num|number|key|code|name)?"
 
 
 class MinedResult(Result[T]):
@@ -60,9 +68,34 @@ class Rules(MinedResult[Rule]):
         self.default_table = "classic_rules" if self.kind == "classic" else "coherent_rules"
         self.levels: list[LevelCounts] = mined.levels
         """For the level-wise search: what each level tried and found."""
+        self.n_on_two_baskets: int | None = None
+        """For coherent rules: how many rest on just two baskets."""
+        if self.kind == "coherent":
+            self.n_on_two_baskets = space.runner.rows("analysis/tally.on_two_baskets", rules=self._table)[0][0]
+        if self and not search.customer:
+            _suggest_customer(space)
 
     def listing(self, rows: Sequence[Rule]) -> listings.Listing:
         return listings.rules(rows, self._labels, self.kind, self.sort)
+
+    def glance(self, n: int) -> listings.Glance:
+        if self.kind != "classic":
+            return super().glance(n)
+        return listings.folded_rules(self.head(2 * n), self._labels, self.sort, n, each_group=False)
+
+    def best_rows(self, top: int) -> tuple[listings.Glance, str]:
+        """For classic rules that were cut at twice `top`: that many rows of each group, and their scope."""
+        glance = listings.folded_rules(self[:], self._labels, self.sort, top, each_group=True)
+        return glance, rules_scope(replace(self._search, top=top))
+
+    @property
+    def remark(self) -> str:
+        if not (n := self.n_on_two_baskets):
+            return ""
+        return (
+            f"{n:,} of {self.size_text} rest{'s' * (n == 1)} on just two baskets, which may be a coincidence. "
+            "--min-count 3 leaves those out."
+        )
 
     def families(self, top: int | None = None) -> "Families":
         """The rules as product families, best first; with `top`, that many (of each group)."""
@@ -78,42 +111,24 @@ class Rules(MinedResult[Rule]):
     @property
     def has_near_misses(self) -> bool:
         """Whether this is an empty result that the pairs closest to coherence would explain."""
-        return not self and self.kind == "coherent" and not (self._search.near or self._search.significant)
+        return not self and self._emptiness.has_near_misses
 
     def near_misses(self) -> list[Rule]:
         """For an empty result: the few pairs that come closest to coherence."""
-        search, runner = self._search, self._space.runner
-        containing = search.containing or ((search.target,) if len(search.target) == 1 else ())
-        near = RuleSearch(Criterion.coherent(search.criterion.floor.count), near=NEAR_MISSES, containing=containing)
-        with runner.scope():
-            table = runner.store(mine_rules(self._unexplained, near, self._space.loaded.labels).query)
-            return self._typed(self._space.export(table), 0, NEAR_MISSES)
+        return self._emptiness.near_misses()
 
     def why_empty(self) -> str:
-        search = self._search
-        if search.significant:
-            return "No rule is significant at this level. Leave out --significant to see those that hold."
-        if self.kind == "negative":
-            return "No rule about absence holds: that needs two sides that nearly split the baskets between them."
-        if search.near:
-            return "No pair that misses coherence is in enough baskets."
-        if self.kind == "coherent":
-            return (
-                "No rule is coherent: that needs two sides that are bought together more often than either is "
-                "bought without the other. For weaker links, try `classic rules`."
-            )
-        count, confidence = best_rule(self._unexplained, search.criterion.floor, search.max_size)
-        best = "" if confidence is None else f", and the best confidence at this support is {confidence:.4g}"
-        filters = {
-            "--min-lift": search.criterion.lift,
-            "--given": search.given,
-            "--target": search.target,
-            "--with": search.containing,
-        }
-        used = " and ".join(option for option, value in filters.items() if value)
-        return f"No rule passes. Among all rules, the best count is {count:,} of {self.baskets:,} baskets{best}." + (
-            used and f" That is without {used}."
-        )
+        return self._emptiness.reason
+
+    @cached_property
+    def _emptiness(self) -> Emptiness:
+        return Emptiness(self._unexplained, self._search, self._instead)
+
+    def _instead(self, search: RuleSearch) -> list[Rule]:
+        runner = self._space.runner
+        with runner.scope():
+            table = runner.store(mine_rules(self._unexplained, search, self._space.loaded.labels).query)
+            return self._typed(self._space.export(table), 0, table.size or 0)
 
     def write_report(self, path: PathLike, *, force: bool = False) -> None:
         """One offline HTML page."""
@@ -140,7 +155,16 @@ class Rules(MinedResult[Rule]):
 
     def _summary(self) -> dict[str, Any]:
         levels = {"levels": [level._asdict() for level in self.levels]} if self.levels else {}
-        return super()._summary() | levels
+        thin = {} if self.n_on_two_baskets is None else {"n_on_two_baskets": self.n_on_two_baskets}
+        return super()._summary() | levels | thin
+
+
+def _suggest_customer(space: Workspace) -> None:
+    by = plain(space.settings.read.by or "")
+    if named := [
+        name for name in space.loaded.other_columns if re.fullmatch(CUSTOMER, plain(name)) and plain(name) != by
+    ]:
+        log.info("A rule may be one customer's habit. --customer %s counts its customers.", shlex.quote(named[0]))
 
 
 class Families(Result[Family]):
@@ -171,6 +195,10 @@ class Families(Result[Family]):
 
     def listing(self, rows: Sequence[Family]) -> listings.Listing:
         return listings.families(rows, self._labels, self._rules.kind, self._rules.sort)
+
+    @property
+    def remark(self) -> str:
+        return self._rules.remark
 
     def why_empty(self) -> str:
         return self._rules.why_empty()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeVar
 
 from coherent_sql.errors import InputError
@@ -35,6 +35,9 @@ class Rule:
     consequent_names: Names | None = None
     value: float | None = None  # of the whole baskets that hold both sides
     item_value: float | None = None  # of the rule's own items in those baskets
+    # By keyword only, so that the fields of ScoredRule keep their places.
+    _: KW_ONLY
+    n_customers: int | None = None
 
     def __str__(self) -> str:
         return show_rule(self.antecedent, self.consequent, "=> not" if self.negative else "=>")

@@ -3,19 +3,21 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from numbers import Real
 from typing import Any
 
 import duckdb
 
 from coherent_sql import syntax
 from coherent_sql.analysis.amounts import Amounts
-from coherent_sql.analysis.score import ALPHA, Comparison, SavedRule, score
+from coherent_sql.analysis.score import ALPHA, Comparison, SavedRule, Standard, score
 from coherent_sql.analysis.value import NOT_NEGATIVE, with_values
 from coherent_sql.api import listings
 from coherent_sql.api.labels import Labels
 from coherent_sql.api.result import Result
 from coherent_sql.api.rows import Family, Rule, ScoredRule
 from coherent_sql.api.workspace import Workspace
+from coherent_sql.counting.customers import Customers
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.rule_files import LISTS, SIDES, relation_records, rule_records
@@ -25,25 +27,34 @@ RulesLike = str | os.PathLike[str] | Rule | Iterable[Rule | Family | RuleLike]
 Record = Mapping[str, Any]
 
 OPTIONAL = ("p_value", "closeness", "negative")  # columns that the result has if the rules had them
-READ = (*LISTS, *OPTIONAL, "n_both")
+READ = (*LISTS, *OPTIONAL, "n_both", "scd", "support", "confidence")
 
 
 class Scores(Result[ScoredRule]):
     key, noun, marker, row_type, default_table = "rules", "rule", "antecedent", ScoredRule, "scored_rules"
 
-    def __init__(self, space: Workspace, records: Sequence[Record], comparison: Comparison, valued: bool) -> None:
+    def __init__(
+        self, space: Workspace, records: Sequence[Record], comparison: Comparison, *, valued: bool, with_customers: bool
+    ) -> None:
         data, reading = space.encode()
         labels = space.labels if space.loaded.labels else _saved_labels(records)
         saved = _saved_rules(records, labels)
         columns = {name for name in OPTIONAL if any(record.get(name) not in (None, False) for record in records)}
         if valued and "negative" in columns:
             raise OptionError(NOT_NEGATIVE)
-        query = score(data, saved, labels.plain if labels.known else None, columns, comparison)
+        customers = Customers.of(data, len(space.loaded.carried) - 1) if with_customers else None
+        query = score(data, saved, labels.plain if labels.known else None, columns, comparison, customers)
         if valued:
             query = with_values(data, query, Amounts(data, space.loaded.lines))
         super().__init__(space, reading, data.stats.n_baskets, space.runner.store(query))
         self._free_the_rest()
         self._labels, self._grouped, self._n_rules = labels, data.grouped, len(saved)
+        self._standard = _standard(records)
+        ((holding, absent),) = space.runner.rows("analysis/tally.scored", rules=self._table, standard=self._standard)
+        self.n_holding: int = holding
+        """The rows that still meet the standard of their list."""
+        self.n_absent: int = absent
+        """The rows that no basket bears out."""
         self.scope = f"Recounted: {counted(len(saved), 'rule')}"
         if data.grouped:
             baseline = "the other groups together" if comparison.baseline is None else comparison.baseline
@@ -57,11 +68,24 @@ class Scores(Result[ScoredRule]):
     def size_text(self) -> str:
         return counted(len(self), "row" if self._grouped else "rule")
 
+    @property
+    def remark(self) -> str:
+        kind, support, confidence = self._standard
+        meaning = {
+            "coherent": "as coherent",
+            "classic": f"at the list's lowest support and confidence ({support:.3g} and {confidence:.3g})",
+        }
+        holding = f"{self.n_holding:,} of {self.size_text} still hold{'s' * (self.n_holding == 1)} {meaning[kind]}"
+        return f"{holding}, and {self.n_absent:,} never occur{'s' * (self.n_absent == 1)}."
+
     def listing(self, rows: Sequence[ScoredRule]) -> listings.Listing:
         return listings.scores(rows, self._labels)
 
     def why_empty(self) -> str:
         return "No rule changed beyond chance." if self._n_rules else "The list of rules is empty."
+
+    def _summary(self) -> dict[str, Any]:
+        return super()._summary() | {"n_holding": self.n_holding, "n_absent": self.n_absent}
 
 
 def given_records(rules: RulesLike) -> Sequence[Record]:
@@ -98,6 +122,18 @@ def _frame_records(frame: Any) -> list[Record]:
     if arrow:
         return list(frame.select(columns).to_pylist())
     return [dict(zip(columns, row, strict=True)) for row in zip(*(frame[name] for name in columns), strict=True)]
+
+
+def _standard(records: Sequence[Record]) -> Standard:
+    """A file does not say how its rules were chosen, so that is read off their figures. Typed rules have none."""
+
+    def lowest(name: str, default: float) -> float:
+        values = (record.get(name) for record in records)
+        return float(min((value for value in values if isinstance(value, Real) and value == value), default=default))
+
+    if lowest("scd", 1) > 0:
+        return Standard("coherent")
+    return Standard("classic", lowest("support", 0), lowest("confidence", 0))
 
 
 def _saved_labels(records: Sequence[Record]) -> Labels:

@@ -92,7 +92,7 @@ class Script(Searches[str, str]):
         self._check_size_limit(search.size_limit)
 
         def steps(runner: ScriptRunner) -> Table:
-            loaded = self._read(runner, by, search.value)
+            loaded = self._read(runner, by, search.carry)
             return mine_with_values(self._encode(runner, loaded), search, loaded).query
 
         default = "classic_rules" if search.criterion.kind == "classic" else "coherent_rules"
@@ -150,10 +150,10 @@ class Script(Searches[str, str]):
         return Table(qualified(self._dialect, self._table_name))
 
     def _read(
-        self, runner: ScriptRunner, by: str | None = None, value: str | None = None, catalogue: str | None = None
+        self, runner: ScriptRunner, by: str | None = None, carry: tuple[str, ...] = (), catalogue: str | None = None
     ) -> Loaded:
         read, spelling = self._settings.read, self._settings.spelling
-        read = replace(read, by=by, carry=(value,) if value else (), catalogue=read.catalogue or catalogue)
+        read = replace(read, by=by, carry=carry, catalogue=read.catalogue or catalogue)
         loaded = read_in_place(runner, self._table, None, read)
         if spelling.exclude and (labels := labels_query(runner, loaded, spelling)):
             runner.table("analysis/require_ids", labels=labels, wanted=spelling.exclude, spelling=spelling)

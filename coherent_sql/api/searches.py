@@ -9,7 +9,7 @@ from typing import Generic, Literal, TypedDict, TypeVar, Unpack
 from coherent_sql import syntax
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.found import Criterion, least_lift, threshold, whole_number
-from coherent_sql.mine.request import DEFAULT_MIN_COUNT, ItemsetSearch, Measure, RuleSearch
+from coherent_sql.mine.request import DEFAULT_MIN_COUNT, DEFAULT_MIN_CUSTOMERS, ItemsetSearch, Measure, RuleSearch
 from coherent_sql.mine.top import COUNTS, SHARES
 from coherent_sql.syntax import ItemsetLike, Names, Number
 
@@ -35,6 +35,8 @@ class RuleOptions(ScopeOptions, total=False):
     p_values: bool
     sort: Measure | None
     value: str | None
+    customer: str | None
+    min_customers: int | None
 
 
 class Searches(ABC, Generic[R, S]):
@@ -121,6 +123,9 @@ def several_itemsets(value: Alternatives) -> tuple[Names, ...]:
 
 
 def _rule_search(criterion: Criterion, options: RuleOptions) -> RuleSearch:
+    min_customers = _count(options.get("min_customers"), "--min-customers")
+    if min_customers and not options.get("customer"):
+        raise OptionError("--min-customers needs --customer COLUMN.")
     return RuleSearch(
         criterion,
         max_size=_count(options.get("max_size"), "--max-size", least=2),
@@ -132,6 +137,8 @@ def _rule_search(criterion: Criterion, options: RuleOptions) -> RuleSearch:
         sort=options.get("sort"),
         top=_count(options.get("top"), "--top"),
         value=_column(options.get("value"), "--value"),
+        customer=_column(options.get("customer"), "--customer"),
+        min_customers=min_customers or DEFAULT_MIN_CUSTOMERS,
     )
 
 

@@ -24,13 +24,14 @@ def score(
     value: Annotated[
         str | None, text("COLUMN", "Add the total of this column or expression in each rule's baskets.")
     ] = None,
+    customer: Annotated[str | None, text("COLUMN", "Count the different customers behind each rule.")] = None,
     output: OutputGroup,
     reading: SourceGroup,
 ) -> None:
     """Recount saved rules on other data, or in each group of --by."""
     baskets = reading.open(source)
     output.check(baskets, also_read=[rule_file(rules)[0]])
-    with baskets.score(rules, by=by, baseline=baseline, changed=changed, value=value) as scores:
+    with baskets.score(rules, by=by, baseline=baseline, changed=changed, value=value, customer=customer) as scores:
         output.deliver(scores)
 
 

@@ -5,9 +5,10 @@ from typing import Annotated
 from coherent_sql.api.results import Rules
 from coherent_sql.cli import console
 from coherent_sql.cli.options import Source, SourceGroup, switch, text
-from coherent_sql.cli.output import SHOWN, OutputGroup
+from coherent_sql.cli.output import SHOWN, OutputGroup, show
 from coherent_sql.cli.search_options import ClassicGroup, CoherentGroup, ItemsetsGroup, RulesGroup, SupportGroup
 from coherent_sql.errors import LimitError
+from coherent_sql.mine.summary import counted
 
 
 class RulesOutputGroup(OutputGroup):
@@ -17,6 +18,10 @@ class RulesOutputGroup(OutputGroup):
     report: Annotated[
         str | None, text("FILE.html", "Also write an offline page to search, sort and plot the rules.")
     ] = None
+
+    @property
+    def only_shows_rules(self) -> bool:
+        return self.format in (None, "table") and not (self.out or self.into or self.report or self.families)
 
     def deliver_rules(self, rules: Rules, top: int | None) -> None:
         found = rules.families(top) if self.families else rules
@@ -50,8 +55,16 @@ def classic_rules(
     given = thresholds.given().keys()
     bounded = given & {"min_count", "min_support"} and given & {"min_confidence", "min_lift"}
     options = rules.given("top") if output.families and bounded else rules.given()
+    # On the terminal a rule shares its row with its mirror, so it may take twice as many to fill the rows.
+    n_rows = rules.top if output.only_shows_rules and rules.top and rules.top > 0 else None
+    if n_rows:
+        options["top"] = 2 * n_rows
     with baskets.classic_rules(**thresholds.given(), **options) as found:
-        output.deliver_rules(found, rules.top)
+        if found and n_rows:
+            glance, scope = found.best_rows(n_rows)
+            show(glance, f"{counted(len(glance.listing.rows), 'rule')} in {counted(found.baskets, 'basket')}.", scope)
+        else:
+            output.deliver_rules(found, rules.top)
 
 
 def classic_itemsets(

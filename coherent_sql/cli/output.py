@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from typer import Option
 
 from coherent_sql.api.baskets import Baskets
+from coherent_sql.api.listings import Glance
 from coherent_sql.api.result import Result, check_result_path, source_database
 from coherent_sql.cli import console
 from coherent_sql.cli.groups import Group
@@ -47,11 +48,16 @@ class OutputGroup(Group):
             with console.writing():
                 found.dump(sys.stdout.buffer, self.format)
         if self.format == "table" or not (self.format or saved):
-            more = f" These are the first {shown}; --format or --out gives all." if len(found) > shown else ""
-            if found:
-                console.result(console.table(*found.listing(found.head(shown))) + "\n")
-            console.result(f"{total}.{more}\n{found.scope}")
+            glance = found.glance(shown)
+            more = f" These are the first {shown}; --format or --out gives all." * (len(found) > glance.n_covered)
+            show(glance, f"{total}.{more}", found.scope)
         else:
             console.note(f"{total}{saved and f', written to {saved}'}. {found.scope}")
-        if not found:
-            console.note(found.why_empty())
+        if note := found.remark if found else found.why_empty():
+            console.note(note)
+
+
+def show(glance: Glance, total: str, scope: str) -> None:
+    if glance.n_covered:
+        console.result(console.table(*glance.listing) + "\n")
+    console.result("\n".join(filter(None, [total, glance.legend, scope])))

@@ -41,12 +41,17 @@ class ScopeGroup(Group):
     by: Annotated[str | None, text("COLUMN", "Mine each value of this column apart, with its own N.")] = None
 
 
+class CustomerGroup(Group):
+    customer: Annotated[str | None, text("COLUMN", "Count the different customers behind each rule.")] = None
+    min_customers: Annotated[int | None, text("N", "The fewest customers, with --customer; 2 by default.")] = None
+
+
 class ItemsetsGroup(ScopeGroup):
     closed: Annotated[bool, switch("--closed", "Only itemsets with no superset of the same count.")] = False
     maximal: Annotated[bool, switch("--maximal", "Only itemsets with no frequent superset.")] = False
 
 
-class RulesGroup(ScopeGroup):
+class RulesGroup(CustomerGroup, ScopeGroup):
     target: Annotated[str | None, text("ITEM[,ITEM]", "Only rules with this consequent, of any size.")] = None
     minimal: Annotated[bool, switch("--minimal", "Drop rules that a shorter rule already states.")] = False
     sort: Annotated[Measure | None, Option(help="The measure to order by: scd, confidence or leverage by default.")] = (

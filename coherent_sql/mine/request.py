@@ -20,6 +20,7 @@ Measure = Literal[
 
 DEFAULT_SIZE = 3
 DEFAULT_MIN_COUNT = 2  # drops only one-basket coincidences
+DEFAULT_MIN_CUSTOMERS = 2  # drops only one customer's habits
 COMMONEST = 500  # items that the best classic rules are first sought among
 
 Rename = Callable[[Names], Names]
@@ -40,6 +41,8 @@ class RuleSearch:
     sort: Measure | None = None
     top: int | None = None
     value: str | None = None  # a column to total in each rule's baskets, once the rules are found
+    customer: str | None = None  # the column that says whose basket it is
+    min_customers: int = DEFAULT_MIN_CUSTOMERS
 
     def __post_init__(self) -> None:
         if self.target and self.max_size is not None and self.max_size <= len(self.target):
@@ -68,6 +71,10 @@ class RuleSearch:
     @property
     def order(self) -> str:
         return self.sort or ("closeness" if self.near else "confidence" if self.criterion.kind == "classic" else "scd")
+
+    @property
+    def carry(self) -> tuple[str, ...]:
+        return carried(self.value, self.customer)
 
     @property
     def required(self) -> tuple[Names, ...]:
@@ -111,6 +118,11 @@ class ItemsetSearch:
 
     def renamed(self, ids: Rename) -> "ItemsetSearch":
         return replace(self, containing=tuple(map(ids, self.containing)))
+
+
+def carried(value: str | None, customer: str | None) -> tuple[str, ...]:
+    """The columns to read beside tid and item: the money is the first, and the customer the last."""
+    return tuple(dict.fromkeys(filter(None, (value, customer))))
 
 
 def _frequent(floor: Floor) -> Narrowing | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from coherent_sql.counting import limits
+from coherent_sql.counting.customers import Customers
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.lookup import named_itemsets, require_items
 from coherent_sql.counting.narrowing import down_to
@@ -39,11 +40,12 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
     require_items(data, chain(search.target, *search.required))
     if criterion.unbounded and not search.max_size:
         data = replace(data, tuning=replace(data.tuning, thrift=THRIFT))
+    customers = Customers.of(data, len(search.carry) - 1, search.min_customers) if search.customer else None
 
     def run(within: Try) -> Table:
         raised = replace(criterion, floor=within.floor, confidence=max(criterion.confidence, within.confidence))
         limited = replace(search, criterion=raised, max_size=within.max_size)
-        return _all_rules(down_to(data, within.floor), limited, labels).query
+        return _all_rules(down_to(data, within.floor), limited, labels, customers).query
 
     with _advising(criterion.floor, search.size_limit, least_size=2):
         if search.top and _prunes(data, _is_bounded(search, data.grouped)):
@@ -51,7 +53,7 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
             return Mined(top.best(search.size_limit, pairs_first=criterion.kind == "classic" and not search.target))
         if criterion.unbounded and not search.max_size:
             raise OptionError("A script cannot look for its own threshold. Give --min-support or --max-size.")
-        return _all_rules(data, search, labels)
+        return _all_rules(data, search, labels, customers)
 
 
 def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = None) -> Table:
@@ -92,9 +94,9 @@ def _is_bounded(search: RuleSearch, grouped: bool) -> bool:
     return search.order in COUNTS or (search.order in SHARES and (kind == "classic" or not grouped))
 
 
-def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None) -> Mined:
+def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None, customers: Customers | None) -> Mined:
     runner = data.runner
-    found, levels = _find(data, search)
+    found, levels = _find(data, search, customers)
     if search.minimal:
         complete = not (search.levelwise or search.target or search.required)
         found = minimal(data, found, search.criterion, search.size_limit, complete=complete)
@@ -106,6 +108,8 @@ def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None) -> Mined
     sides = runner.store(named_sides(data, found.sides, labels))
     turned, negated = search.criterion.symmetric and not search.target, search.criterion.kind == "negative"
     cells = runner.query("mine/cells", splits=splits, sides=sides, turned=turned, negative=negated)
+    if customers:
+        cells = customers.counted(data, cells, found.sides, search.size_limit, negative=negated)
     p_values = None
     if search.p_values or search.significant or search.sort == "p_value":
         cells = runner.store(cells)
@@ -116,6 +120,7 @@ def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None) -> Mined
         sides=sides,
         names=data.names,
         p_values=p_values,
+        customers=customers is not None,
         grouped=data.grouped,
         labels=labels,
         order=search.order,
@@ -128,14 +133,14 @@ def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None) -> Mined
     return Mined(query, levels)
 
 
-def _find(data: Encoded, search: RuleSearch) -> tuple[Found, list[LevelCounts]]:
+def _find(data: Encoded, search: RuleSearch, customers: Customers | None) -> tuple[Found, list[LevelCounts]]:
     criterion, min_count, max_size = search.criterion, search.criterion.floor.count, search.size_limit
     target = named_itemsets(data, [search.target], checked=True) if search.target else None
     containing = named_itemsets(data, search.required, checked=True) if search.required else None
     if search.levelwise:
         return levelwise(data, min_count, max_size, containing)
     if search.near:
-        found = near_misses(data, min_count, search.near, containing)
+        found = near_misses(data, min_count, search.near, containing, customers)
     elif criterion.kind == "negative":
         found = negative(data, min_count, max_size, target, containing)
     elif target:

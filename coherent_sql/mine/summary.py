@@ -7,7 +7,7 @@ from coherent_sql.syntax import Names, show_itemset
 
 def rules_scope(search: RuleSearch) -> str:
     criterion = search.criterion
-    rests = f"on {_floor(criterion.floor)} or more"
+    rests = f"on {_floor(criterion.floor)} or more{_customers(search)}"
     if search.near:
         return f"The pairs nearest to coherence, of those {rests}{_containing(search.containing)}."
     kind = {"coherent": "coherent rule", "negative": "rule X <=> not Y", "classic": "rule"}[criterion.kind]
@@ -35,6 +35,10 @@ def itemsets_scope(search: ItemsetSearch) -> str:
     kind = f"{search.condense} itemset" if search.condense else "itemset"
     what = f"{kind} {_size(search.max_size)} in {_floor(search.floor)} or more{_containing(search.containing)}"
     return f"Complete: every {what}.{_top(search.top)}"
+
+
+def _customers(search: RuleSearch) -> str:
+    return f" from at least {search.min_customers:,} customers" if search.customer and search.min_customers > 1 else ""
 
 
 def _floor(floor: Floor) -> str:

@@ -1,10 +1,10 @@
 -- The four cells of each rule. A symmetric rule is turned so that its rarer side is on the left.
 -- a, b, c and d are the cells that measures use: for X <=> not Y, those of X and "not Y".
--- In: splits, sides, turned, negative. Out: x, y, n_both, n_x_only, n_y_only, n_neither, a, b, c, d.
+-- In: splits, sides, turned, negative. Out: x, y, n_both, n_x_only, n_y_only, n_neither, a, b, c, d[, negative].
 {% set turn = "(x.n > y.n OR x.n = y.n AND x.place > y.place)" if turned else "FALSE" %}
 SELECT *,
 {% if negative %}
-    n_x_only AS a, n_both AS b, n_neither AS c, n_y_only AS d
+    n_x_only AS a, n_both AS b, n_neither AS c, n_y_only AS d, TRUE AS negative
 {% else %}
     n_both AS a, n_x_only AS b, n_y_only AS c, n_neither AS d
 {% endif %}

@@ -1,5 +1,5 @@
 -- The result: rules with their names, cells and measures, best first.
--- In: cells, sides, names[, p_values], grouped, labels, order (a measure), top, near, negative, significant (a level),
+-- In: cells, sides, names[, p_values], customers, grouped, labels, order (a measure), top, near, negative, significant (a level),
 -- fixed (the items of a target). Out: the columns that docs/mining.md lists.
 {% from "mine/measures.sql" import measures %}
 {% set size = "(" ~ sql.size("x.names") ~ " + " ~ sql.size("y.names") ~ ")" %}
@@ -16,7 +16,10 @@ SELECT {{ "x.grp AS " ~ "group" | ident ~ ", " if grouped }}x.names AS anteceden
     , least(r.a, r.d) / greatest(r.b, r.c, 1) AS closeness
 {% endif %}
 {% if negative %}
-    , TRUE AS negative
+    , r.negative
+{% endif %}
+{% if customers %}
+    , r.n_customers
 {% endif %}
 FROM {{ cells }} AS r
 JOIN {{ sides }} AS x ON x.id = r.x

@@ -132,12 +132,19 @@ class Rules(MinedResult[Rule]):
 
     def write_report(self, path: PathLike, *, force: bool = False) -> None:
         """One offline HTML page."""
+        from coherent_sql.api.command_line import reading_words
         from coherent_sql.report.html import rules_page
 
         files = self._space.files
         target = check_output(path, force=force, sources=self._space.inputs, suffixes=[".html"])
         source = self._space.settings.read.table or (files[0].name if len(files) == 1 else None)
-        about = {"kind": self.kind, "reading": str(self.reading), "source": source}
+        about: dict[str, Any] = {
+            "kind": self.kind,
+            "reading": str(self.reading),
+            "source": source,
+            "remark": self.remark,
+        }
+        about |= {"by": self._space.settings.read.by, "words": reading_words(self._space)}
         page = rules_page(
             self._export, self._summary() | about | self._about_emptiness(), len(self), self._labels.shown
         )

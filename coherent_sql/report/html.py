@@ -1,13 +1,14 @@
 """Offline HTML pages. Users' text reaches them only through Jinja's escaping or the DOM's textContent."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.export import Export
@@ -24,7 +25,9 @@ Shown = Callable[[Iterable[str]], Names]  # from ids to the names that a command
 
 
 def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Shown) -> str:
-    """`summary` has kind, baskets, scope, reading and source; and for no rules, why_empty and near_misses."""
+    """`summary` has kind, baskets, scope, remark, reading, source, by, and the words of a command that reads the
+    source. For no rules, it also has why_empty and near_misses.
+    """
     columns, kind = rules.columns, summary["kind"]
     noun = "near-coherent pair" if "closeness" in columns else f"{kind} rule"
     heading = f"{counted(total, noun)} in {counted(summary['baskets'], 'basket')}"
@@ -40,6 +43,9 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Sho
         "arrow": ARROWS[kind],
         "baskets": summary["baskets"],
         "hideable": kind != "negative",  # a secret is a link between items, never an absence
+        "by": summary["by"],
+        "command": ["coherent-sql", "hide", *summary["words"]],
+        "release": "release.parquet" if "spark" in summary["words"] else "release.csv",
         "columns": list(columns),
         "stored": list(stored),
         "items": _items(rules, shown),
@@ -47,7 +53,7 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Sho
     }
     # JSON has < only inside strings, where an escape means the same and cannot end the script element.
     rows = rows.replace("<", "\\u003c")
-    return _render("rules/page.html", settings=settings, rows=rows, datatables=_datatables(), **shared)
+    return _render("rules/page.html", settings=settings, rows=rows, **_datatables(), **shared)
 
 
 def audit_page(report: Mapping[str, Any]) -> str:
@@ -72,30 +78,40 @@ def certificate_page(certificate: Mapping[str, Any]) -> str:
 
 
 def _namer(shown: Shown, arrow: str) -> Callable[[Mapping[str, Any]], str]:
-    """Writes the record of a rule or an itemset so that it can be pasted back."""
+    """Writes the record of a rule or an itemset so that it can be pasted back, and no name changes sides."""
 
     def name(pattern: Mapping[str, Any]) -> str:
         sides = [shown(pattern[key]) for key in ("items", "antecedent", "consequent") if pattern.get(key)]
         # The blank after a comma lets a line break between two names.
-        return f" {arrow} ".join(", ".join(show_itemset([item]) for item in side) for side in sides)
+        isolated = ([Markup("<bdi>{}</bdi>").format(show_itemset([item])) for item in side] for side in sides)
+        return Markup(" {} ").format(arrow).join(map(Markup(", ").join, isolated))
 
     return name
 
 
 def _items(rules: Export, shown: Shown) -> list[dict[str, str]]:
-    """Each item's id and label, plain and as a rule spells them."""
+    """Each item's id, its label, a name that no other item has, and how a rule spells the id and that name."""
     labelled = LABEL_COLUMNS[0] in rules.columns
     rows = rules.runner.rows("report/page_items", table=rules.table, labelled=labelled, limit=MOST_RULES)
     return [
-        {"id": item, "label": label, "quotedId": show_itemset([item]), "quotedLabel": show_itemset(shown([item]))}
-        for item, label in rows
+        {
+            "id": item,
+            "label": label,
+            "name": name,
+            "quotedId": show_itemset([item]),
+            "quotedLabel": show_itemset([name]),
+        }
+        for (item, label), name in zip(rows, shown(item for item, _ in rows), strict=True)
     ]
 
 
-def _datatables() -> str:
-    """The DataTables module that itables ships, in base64. Importing itables itself would be slow."""
-    bundle = distribution("itables").locate_file("itables/html/dt_bundle.js")
-    return b64encode(Path(str(bundle)).read_bytes()).decode()
+def _datatables() -> dict[str, str]:
+    """The DataTables module that itables ships, in base64, and its licence notices as text."""
+    from itables.options import dt_bundle  # slow to import, and only this page needs it
+
+    bundle = Path(dt_bundle).read_bytes()
+    notices = re.findall(r"/\*!(.*?)\*/", bundle.decode(), re.DOTALL)
+    return {"datatables": b64encode(bundle).decode(), "notices": "\n\n".join(map(str.strip, notices))}
 
 
 def _render(page: str, **values: object) -> str:

@@ -1,5 +1,6 @@
--- Each group's size and its place in a listing: numbers in their own order, so that month 2 comes before month 10.
+-- Each group's size and its place in a listing.
 -- In: baskets(grp). Out: grp, n_baskets, place.
-SELECT grp, count(*) AS n_baskets, row_number() OVER (ORDER BY TRY_CAST(grp AS DOUBLE) NULLS LAST, grp) AS place
+{% from "mine/groups.sql" import group_order %}
+SELECT grp, count(*) AS n_baskets, row_number() OVER (ORDER BY {{ group_order("grp") }}) AS place
 FROM {{ baskets }} AS b
 GROUP BY grp

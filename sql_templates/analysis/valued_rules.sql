@@ -2,6 +2,7 @@
 -- In: rules(place, ...), named(id, names, grp), values(named, value, item_value), grouped, sort, top.
 -- Out: the rules' columns, value, item_value.
 {% from "macros.sql" import together %}
+{% from "mine/groups.sql" import group_order %}
 {% set group = "r." ~ "group" | ident %}
 {% set order = ("coalesce(v." ~ sort ~ ", 0) DESC, " if sort else "") ~ "r.place" %}
 SELECT r.* EXCEPT (place),
@@ -12,4 +13,4 @@ LEFT JOIN {{ values }} AS v ON v.named = s.id
 {% if top %}
 QUALIFY row_number() OVER ({{ "PARTITION BY " ~ group ~ " " if grouped }}ORDER BY {{ order }}) <= {{ top }}
 {% endif %}
-ORDER BY {{ group ~ ", " if grouped and sort }}{{ order }}
+ORDER BY {{ group_order(group) ~ ", " if grouped and sort }}{{ order }}

@@ -1,6 +1,7 @@
 -- The result: rules with their names, cells and measures, best first.
 -- In: cells, sides, names[, p_values], customers, grouped, labels, order (a measure), top, near, negative, significant (a level),
 -- fixed (the items of a target). Out: the columns that docs/mining.md lists.
+{% from "mine/groups.sql" import group_order %}
 {% from "mine/measures.sql" import measures %}
 {% set size = "(" ~ sql.size("x.names") ~ " + " ~ sql.size("y.names") ~ ")" %}
 SELECT {{ "x.grp AS " ~ "group" | ident ~ ", " if grouped }}x.names AS antecedent, y.names AS consequent,
@@ -40,7 +41,7 @@ WHERE p.log_p <= ln({{ significant | literal }} / g.n_groups) - ({{ size }} - {{
 {% if top and grouped %}
 QUALIFY row_number() OVER (PARTITION BY x.grp ORDER BY {{ "p.log_p" if order == "p_value" else order ~ " DESC" }}, r.a DESC, x.place, y.place) <= {{ top }}
 {% endif %}
-ORDER BY {{ "x.grp, " if grouped }}{{ "p.log_p" if order == "p_value" else order ~ " DESC" }}, r.a DESC, x.place, y.place
+ORDER BY {{ group_order("x.grp") ~ ", " if grouped }}{{ "p.log_p" if order == "p_value" else order ~ " DESC" }}, r.a DESC, x.place, y.place
 {% if top and not grouped %}
 LIMIT {{ top }}
 {% endif %}

@@ -41,7 +41,7 @@ def view(browser, tmp_path):
     page.on("console", lambda message: faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda dialog: faults.append(dialog))
-    page.on("request", lambda request: request.url == file.as_uri() or faults.append(request.url))
+    page.on("request", lambda request: request.url.partition("#")[0] == file.as_uri() or faults.append(request.url))
 
     def show(result, width=1280):
         if isinstance(result, str):
@@ -49,6 +49,7 @@ def view(browser, tmp_path):
         else:
             result.write_report(file, force=True)
         page.set_viewport_size({"width": width, "height": 720})
+        page.goto("about:blank")  # or else an address with a fragment would keep the earlier page
         page.goto(file.as_uri())
         return page
 

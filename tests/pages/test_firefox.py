@@ -44,14 +44,19 @@ def test_the_rules_page(firefox, bakery, tmp_path):
     find("#plot").send_keys(Keys.ARROW_RIGHT)
     assert texts(firefox, "[data-cell]") == ["5", "4", "4", "12"]
     find("[aria-controls=network-view]").click()
-    assert texts(firefox, "figcaption") == ["1 rule", "4 rules", "3 rules", "1 rule"]
+    assert texts(firefox, "figcaption") == ["1 rule", "4 rules", "4 rules"]  # as --families has them
     find("#network circle").click()
     assert find("#held").text.startswith("Holds Tea")
 
+    firefox.go_back()
+    Wait(firefox).until(lambda _: find("#shown").text == "9 of 15 rules")
+    firefox.refresh()
+    assert (find("#shown").text, find("#network-view").is_displayed()) == ("9 of 15 rules", True)
+
     find("#take").click()
-    find("[data-copy=arguments]").click()
+    find("[data-copy=command]").click()
     assert find("#copied").text == "Copied."
-    assert find("#arguments").get_property("value") == "--rule 'Tea => Milk'"
+    assert find("#command").text.endswith("bakery.csv --rule 'Tea => Milk' --out release.csv")
 
 
 def test_the_audit_in_print(firefox, long_verdict, check_print, tmp_path):

@@ -73,17 +73,187 @@ def test_coincidences_sort_last(view):
     expect(names(page)).to_have_text(["a <=> b", "c <=> d", "e <=> f"])
 
 
-def test_choice_of_group(view, tmp_path):
-    shops = {"north": "ab", "north east": "cd"}
+def test_groups_are_named_in_order_and_side_by_side(view, tmp_path):
+    months = {"10": ["ab"] * 3 + ["b"], "2": ["ab"] * 4 + ["a"] + ["cd"] * 2, "1": ["cd"] * 5}
     lines = [
-        f"{shop}{n},{item},{shop}" for shop, pair in shops.items() for n in range(4) for item in (pair, "z")[n // 2]
+        f"{month}-{n},{item},{month}"
+        for month, baskets in months.items()
+        for n, basket in enumerate(baskets + ["z"] * 4)
+        for item in basket
     ]
-    (tmp_path / "shops.csv").write_text("\n".join(["tid,item,shop", *lines]))
-    page = view(open_baskets(tmp_path / "shops.csv").mine(by="shop"))
-    assert page.locator("td.group").all_text_contents() == list(shops)
-    page.select_option("#group", "north")
-    expect(names(page)).to_have_text(["a <=> b"])
-    assert "50% of all 4" in page.inner_text("#sentence")
+    (tmp_path / "months.csv").write_text("\n".join(["tid,item,<b>month", *lines]))
+    page = view(open_baskets(tmp_path / "months.csv").mine(by="<b>month"))
+    in_order = ["1", "2", "2", "10"]
+    assert page.locator("td.group").all_text_contents() == in_order
+    for wanted in (in_order, in_order[::-1]):
+        sort_by(page, "<b>month")
+        expect(page.locator("td.group")).to_have_text(wanted)
+
+    show(page, "Side by side")
+    rows = page.locator("#comparison tr")
+    table = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
+    # In month 2 the rule is b <=> a.
+    assert rows.evaluate_all(table) == [
+        ["X <=> Y", "1", "2", "10"],
+        ["a <=> b", "", "4", "3"],
+        ["c <=> d", "5", "2", ""],
+    ]
+    page.click("#groups summary")
+    for month in ("2", "10"):
+        page.get_by_label(month, exact=True).check()
+    expect(page.locator("#shown")).to_have_text("3 of 4 rules")
+    page.keyboard.press("Escape")
+    page.select_option("#compared", "SCD")
+    page.reload()
+    assert rows.evaluate_all(table) == [["X <=> Y", "2", "10"], ["a <=> b", "3", "2"], ["c <=> d", "2", ""]]
+    page.locator("#comparison button").first.click()
+    assert page.inner_text("#sentence").startswith("<b>month: 2. Y is in 4 of the 4 baskets")
+
+
+def state(page):
+    """What the user sees of the view, the filters, the order and the picks."""
+    return (
+        page.inner_text("#views [aria-pressed=true]"),
+        page.input_value("#search"),
+        page.input_value("[name=size]"),
+        page.text_content("#held"),
+        names(page).all_text_contents(),
+        page.locator("#rules tr:has(:checked) .names").all_text_contents(),
+        page.inner_text("#take"),
+    )
+
+
+def test_back_reload_and_a_bookmark_bring_back_what_was_shown(view, bakery, tmp_path):
+    page = view(open_baskets(bakery).mine())
+    steps = [
+        lambda: page.locator("#search").press_sequentially("ee"),
+        lambda: page.fill("[name=size]", "2"),
+        lambda: sort_by(page, "Lift"),
+        lambda: page.locator("#rules input").nth(1).check(),
+        lambda: show(page, "Network"),
+        lambda: page.get_by_role("button", name="Bread", exact=True).locator("circle").click(),
+    ]
+    states = [state(page)]
+    for step in steps:
+        step()
+        page.wait_for_timeout(100)  # filtering and sorting wait for the next turn of the event loop
+        states.append(state(page))
+    assert len(set(map(repr, states))) == len(states)
+    bookmark = page.url
+    for wanted in states[-2::-1]:
+        page.go_back()
+        assert state(page) == wanted
+    page.go_back()  # away from the page
+    page.go_forward()
+    assert state(page) == states[0]
+    for wanted in states[1:]:
+        page.go_forward()
+        assert state(page) == wanted
+    page.reload()
+    assert state(page) == states[-1]
+    page.goto("about:blank")
+    page.goto(bookmark)
+    assert state(page) == states[-1]
+    with page.expect_download() as download:
+        page.click("#download")
+    assert len(download.value.path().read_text().splitlines()) == 1 + len(states[-1][4]) == 3
+
+
+def test_an_address_for_other_rules_picks_nothing(view, bakery):
+    page = view(open_baskets(bakery).mine())
+    page.goto(page.url + "#view=groups&item=Gone&sort=gone+up&pick=Gone+%3D%3E+Tea&pick=Tea+%3D%3E+Milk")
+    tab, *_, shown, ticked, button = state(page)
+    assert (tab, len(shown), ticked, button) == ("Table", 15, ["Tea <=> Milk"], "Hide 1 picked…")
+
+
+def test_right_to_left_names_keep_their_sides(view):
+    a, b, c = "\u05d0\u05d0", "\u05d1\u05d1", "\u0633\u0633"
+
+    def left_to_right(selector):
+        boxes = [(name.bounding_box()["x"], name.inner_text()) for name in page.locator(f"{selector} bdi").all()]
+        return [name for _, name in sorted(boxes) if name in (a, b, c)]
+
+    page = view(open_baskets([[a, b, c]] * 4 + [[c]] + [["z"]] * 9).mine(target=c, containing=f"{a},{b}"))
+    page.check("#pick")
+    page.click("#take")
+    assert left_to_right(".names") == left_to_right("#picked") == left_to_right("#command") == [a, b, c]
+    page.goto(page.url + "&view=network")
+    assert f"\u2068{b}\u2069 <=> \u2068{c}\u2069" in page.locator(".link title").first.text_content()
+    page = view(open_baskets([[a, b]] * 2 + [[b]] * 4 + [["z"]] * 4).mine())
+    assert left_to_right("#near") == [a, b]
+
+
+@pytest.mark.parametrize("tab", ["Network", "Plot"])
+def test_the_table_follows_a_link_or_a_point(view, tab):
+    pairs = [[f"x{n}", f"y{n}"] for n in range(149)]
+    page = view(open_baskets(pairs * 4 + [["last", "one"]] * 2 + [["z"]] * 1402).mine())
+    show(page, tab)
+    if tab == "Plot":
+        page.click("#plot", position={"x": 64, "y": 12})
+    else:
+        page.locator(".link text").last.click()
+    show(page, "Table")
+    assert page.inner_text("#rules .chosen .names") == "last <=> one"
+    expect(page.locator("#rules .chosen")).to_be_in_viewport()
+
+
+def test_a_link_shows_only_its_own_pairs_count(view):
+    # Only a,b <=> c holds, and a shares 8 baskets with c.
+    page = view(open_baskets([["a", "b", "c"]] * 6 + [["a", "c"]] * 2 + [["a"], ["b"]] * 20 + [["d", "e"]] * 3).mine())
+    show(page, "Network")
+    assert page.locator(".link text").all_text_contents() == ["3"]
+    assert set(page.locator(".indirect title").all_text_contents()) >= {"a, b <=> c: 6 baskets"}
+
+
+def test_sorting_leaves_the_families_as_they_are(view, bakery):
+    def cards():
+        drawn = "all => all.map(card => card.textContent)"
+        return page.locator("#network figure").evaluate_all(drawn)
+
+    page = view(open_baskets(bakery).classic_rules(min_count=3, min_confidence=0.7))
+    show(page, "Network")
+    before = cards()
+    page.goto(page.url + "&sort=n_both+asc")
+    assert cards() != before
+    assert sorted(cards()) == sorted(before)
+
+
+def test_items_with_one_label_look_different(view, shop):
+    page = view(open_baskets(shop, names="label").mine())
+    show(page, "Network")
+    assert {"Tea [c]", "Tea [d]", "Jam"} <= set(page.locator(".item text").all_text_contents())
+
+
+def test_one_family_fills_the_pane(view):
+    page = view(open_baskets([list("abcdef")] * 3 + [["z"]] * 5).mine())
+    show(page, "Network")
+    pane, card = page.locator("#network").bounding_box(), page.locator("#network figure").bounding_box()
+    assert card["width"] > 0.75 * pane["width"]
+    assert card["height"] <= pane["height"]
+
+
+def test_on_a_phone_the_next_page_starts_at_its_top(view, bakery):
+    page = view(open_baskets(bakery).classic_rules(min_count=2, min_confidence=0), width=390)
+    page.get_by_text("Next").click()
+    expect(names(page).first).to_be_in_viewport(ratio=1)
+    assert all(box.bounding_box()["width"] >= 24 for box in (page.locator("#rules input").first, page.locator("#pick")))
+
+
+def test_sort_buttons_have_plain_names(view, bakery):
+    page = view(open_baskets(bakery).mine())
+    spoken = page.locator("#rules thead [role=button]").evaluate_all("all => all.map(button => button.ariaLabel)")
+    assert [name.split(":")[0] for name in spoken[:3]] == ["X <=> Y", "Both", "X only"]
+
+
+def test_the_licence_notices_can_be_read(view, bakery):
+    page = view(open_baskets(bakery).mine())
+    page.click("#show-licences")
+    assert "SpryMedia Ltd" in page.inner_text("#licences")
+
+
+def test_a_minimum_count_is_blamed_for_its_empty_page(view, bakery):
+    page = view(open_baskets(bakery).mine(min_count=11))
+    assert page.inner_text("#why") == "No coherent rule rests on 11 baskets or more. The most is 9: lower --min-count."
 
 
 def test_an_item_filters_exactly(view):

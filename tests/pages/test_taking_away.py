@@ -42,14 +42,39 @@ def words(line):
     return printed.stdout.split("\0")[:-1]
 
 
-@pytest.mark.parametrize("what", ["arguments", "policy"])
+def secrets(command):
+    """What stands between the reading options and --out."""
+    split = words(command)
+    return split[min(split.index(flag) for flag in ("--rule", "--itemset") if flag in split) : -2]
+
+
+def test_the_command_reads_the_source_as_the_page_did(view, cli, tmp_path):
+    baskets = [["A", "b"]] * 20 + [[f"x{n % 23}", f"y{n % 29}", "bag"] for n in range(200)]
+    lines = [f"{n % 2};{n // 2};{item};it's" for n, basket in enumerate(baskets) for item in basket]
+    Path("my sales.txt").write_text("\n".join(["till;slip;what;kind", *lines, "0;999;b;other"]))
+    reading = ["--tid", "till", "--tid", "slip", "--item-column", "what", "--where", "kind = 'it''s'"]
+    reading += ["--exclude", "bag", "--ignore-case"]
+    assert cli("mine", "my sales.txt", *reading, "--threads", 1, "--report", "page.html").code == 0
+    page = view(Path("page.html").read_text())
+    page.check("#pick")
+    page.click("#take")
+    program, *command = words(copied(page, "command"))
+    assert (program, command) == (
+        "coherent-sql",
+        ["hide", "my sales.txt", *reading, "--rule", "A => b", "--out", "release.csv"],
+    )
+    assert cli(*command, "--seed", 1).code == 0
+    assert open_baskets("release.csv").info().baskets == len(baskets)
+
+
+@pytest.mark.parametrize("what", ["command", "policy"])
 def test_hide_and_verify_take_what_the_page_copies(view, cli, shop, what):
     page = view(open_baskets(shop, names="label").mine())
     page.locator("tr", has_text='"a, b" <=> c').get_by_role("checkbox").check()
     page.click("#take")
     if what == "policy":
         Path("policy.toml").write_text(copied(page, what))
-    secret = words(copied(page, what)) if what == "arguments" else ["--policy", "policy.toml"]
+    secret = secrets(copied(page, what)) if what == "command" else ["--policy", "policy.toml"]
 
     assert cli("verify", shop, *secret).code == 1
     assert cli("hide", shop, *secret, "--seed", 1, "--out", "release.csv").code == 0
@@ -84,14 +109,15 @@ def test_hostile_names_stay_text_and_read_back(view, tmp_path):
     assert ";=" not in (tmp_path / "rules.csv").read_text()
 
     page.click("#take")
-    assert page.locator("img, #rules .names > :not(b), #picked li *").count() == 0
-    line = copied(page, "arguments")
+    assert page.locator("img, #rules .names > :not(b, bdi), #picked li > :not(bdi), bdi *").count() == 0
+    line = copied(page, "command")
+    assert words(line)[:3] == ["coherent-sql", "hide", "SOURCE"]
     assert line.isprintable()
-    assert [syntax.rule(text) for text in words(line)[1::2]] == splits
+    assert [syntax.rule(text) for text in secrets(line)[1::2]] == splits
     assert list(Policy.read(saved(page, "Download policy", tmp_path / "rules.toml")).rules) == splits
     page.check("#whole")
     itemsets = [x + y for x, y in splits]
-    assert [syntax.itemset(text) for text in words(copied(page, "arguments"))[1::2]] == itemsets
+    assert [syntax.itemset(text) for text in secrets(copied(page, "command"))[1::2]] == itemsets
     assert list(Policy.read(saved(page, "Download policy", tmp_path / "itemsets.toml")).itemsets) == itemsets
 
 
@@ -119,6 +145,6 @@ def test_picks_outlast_filters(view, bakery):
     expect(page.locator("#shown")).to_have_text("1 of 15 rules")
     page.check("#pick")
     page.click("#take")
-    assert page.input_value("#arguments") == "--rule 'Donuts => Juice' --rule 'Tea => Milk'"
+    assert secrets(page.text_content("#command")) == ["--rule", "Donuts => Juice", "--rule", "Tea => Milk"]
     page.click("#unpick")
     expect(page.locator("#take")).to_be_disabled()

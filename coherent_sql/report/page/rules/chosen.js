@@ -1,5 +1,6 @@
 // The panel for the chosen rule: its items, its four cells and what its measures mean.
-const AGREEING = {coherent: ["n_both", "n_neither"], negative: ["n_antecedent_only", "n_consequent_only"], classic: ["n_both"]};
+const TOGETHER = ["n_both", "n_neither"], ALONE = ["n_antecedent_only", "n_consequent_only"];
+const AGREEING = {coherent: TOGETHER, link: TOGETHER, negative: ALONE, apart: ALONE, classic: ["n_both"]};
 
 function drawChosen() {
   $("#chosen").classList.toggle("vacant", !chosen);
@@ -9,8 +10,8 @@ function drawChosen() {
     const line = add($("#sides"), "span");
     add(line, "b", title);
     for (const item of side) {
-      const chip = add(line, "button", item.label, {class: "chip", title: "Show the rules that hold this item"});
-      if (item.label !== item.id) add(chip, "small", ` ${item.id}`, {class: "quiet"});
+      const chip = write(add(line, "button", "", {class: "chip", title: "Show the rules that hold this item"}), [{name: item.label}]);
+      if (item.label !== item.id) write(add(chip, "small", "", {class: "quiet"}), [" ", {name: item.id}]);
       chip.onclick = () => hold([item]);
     }
   }
@@ -18,8 +19,9 @@ function drawChosen() {
     cell.textContent = whole(chosen[cell.dataset.cell]);
     cell.classList.toggle("agrees", AGREEING[settings.kind].includes(cell.dataset.cell));
   }
-  $("#pick").checked = picked.has(chosen);
-  $("#sentence").textContent = sentence(chosen);
+  $("#pick").checked = isPicked(chosen);
+  $("#sentence").replaceChildren();
+  write($("#sentence"), [...has("group") ? [...groupParts(chosen.group), ". "] : [], sentence(chosen)]);
   $("#measures").replaceChildren();
   for (const measure of MEASURES.filter(measure => !measure.cell)) {
     add(add($("#measures"), "dt", measure.title), "span", written(measure, chosen[measure.column]));
@@ -31,7 +33,6 @@ function sentence(rule) {
   const x = rule.n_both + rule.n_antecedent_only, y = rule.n_both + rule.n_consequent_only;
   const n = x + rule.n_consequent_only + rule.n_neither;
   return [
-    has("group") ? `Group: ${rule.group ?? "no value"}.` : "",
     `Y is in ${whole(rule.n_both)} of the ${counted(x, "basket")} with X (${percent(rule.n_both / x)}),`,
     `and in ${percent(y / n)} of all ${whole(n)}. The shaded cells agree with the rule.`,
     isThin(rule) ? "So few baskets may be a coincidence." : "",

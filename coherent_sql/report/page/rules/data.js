@@ -5,8 +5,8 @@ const labelled = has("antecedent_names");
 const items = new Map(settings.items.map(item => [item.id, item]));
 const groupCells = new Map(settings.groups);  // each group, and its text in a CSV file
 
-const rules = JSON.parse($("#rows").textContent).map(row => {
-  const rule = {};
+const rules = JSON.parse($("#rows").textContent).map((row, place) => {
+  const rule = {place};
   settings.stored.forEach((column, k) => rule[column] = row[k]);
   rule.conviction ??= Infinity;  // JSON has no infinity
   rule.x = rule.antecedent.map(id => items.get(id));
@@ -16,12 +16,10 @@ const rules = JSON.parse($("#rows").textContent).map(row => {
   return rule;
 });
 
-// A rule as the commands read it: `spelling` is "quotedId" or "quotedLabel".
-function ruleText(rule, spelling = "quotedLabel", arrow = settings.arrow) {
-  return [rule.x, rule.y].map(side => side.map(item => item[spelling]).join(", ")).join(` ${arrow} `);
-}
-
 // A rule on a handful of baskets can have any ratio by luck.
 const FEW = Math.min(10, Math.ceil(settings.baskets / 10));
-const restsOn = rule => rule.negative ? Math.min(rule.n_antecedent_only, rule.n_consequent_only) : rule.n_both;
+const restsOn = {
+  negative: rule => Math.min(rule.n_antecedent_only, rule.n_consequent_only),
+  apart: rule => rule.chance,
+}[settings.kind] ?? (rule => rule.n_both);
 const isThin = rule => restsOn(rule) < FEW;

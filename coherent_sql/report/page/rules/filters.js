@@ -1,6 +1,7 @@
-// Which rules match: words, exact items, a group and limits on the numbers.
+// Which rules match: words, exact items, groups and limits on the numbers.
 const LIMITS = [
   {column: "n_both", title: "Both ≥"},
+  {column: "n_customers", title: "Customers ≥"},
   {column: "scd", title: "SCD ≥"},
   {column: "support", title: "Support % ≥", scale: 100},
   {column: "confidence", title: "Confidence % ≥", scale: 100},
@@ -9,15 +10,13 @@ const LIMITS = [
   {column: "p_value", title: "p ≤", most: true},
   {column: "size", title: "Items ≤", most: true},
 ].filter(({column}) => column === "size" || MEASURES.some(measure => measure.column === column));
-const groups = [...groupCells.keys()];
+const fields = () => [$("#search"), ...LIMITS.map(limit => limit.input)];
 let held = [];  // items that a rule must hold
 
 function setUpFilters() {
   for (const limit of LIMITS) {
     limit.input = add(add($("#limits"), "label", limit.title), "input", "", {type: "number", step: "any", name: limit.column});
   }
-  for (const group of groups) add($("#group"), "option", group ?? "(no value)");
-  $("#group").parentElement.hidden = !groups.length;
   let typing;
   $("#filters").oninput = () => {
     clearTimeout(typing);
@@ -31,7 +30,8 @@ function hold(chosenItems) {
   held = chosenItems;
   $("#held").replaceChildren();
   for (const item of held) {
-    const chip = add($("#held"), "button", `Holds ${item.quotedLabel} ×`, {type: "button", class: "chip", title: "Remove this filter"});
+    const chip = add($("#held"), "button", "", {type: "button", class: "chip", title: "Remove this filter"});
+    write(chip, ["Holds ", ...itemsParts([item]), " ×"]);
     chip.onclick = () => hold(held.filter(other => other !== item));
   }
   refresh();
@@ -44,8 +44,8 @@ function currentFilter() {
     const found = new Set(settings.items.filter(item => `${item.id} ${item.label}`.toLowerCase().includes(word)));
     tests.push(rule => rule.items.some(item => found.has(item)));
   }
-  const place = $("#group").selectedIndex;
-  if (place > 0) tests.push(rule => rule.group === groups[place - 1]);
+  const within = new Set(chosenGroups());
+  if (within.size) tests.push(rule => within.has(rule.group));
   for (const {column, input, most, scale = 1} of LIMITS.filter(limit => limit.input.value !== "")) {
     const bound = +(input.value / scale).toPrecision(15);  // so that 7 baskets of 1,000 meet 0.7%
     tests.push(rule => most ? rule[column] <= bound : rule[column] >= bound);

@@ -3,7 +3,7 @@ const OVERVIEW = {most: 12, share: 1 / 3}, CLOSE_UP = {most: 30, share: 0};  // 
 const NUMBERED_LINKS = 9;
 const CARD = 400, WIDEST_RING = 200, LABEL = 130, LINE = 14, FONT = "12px system-ui, sans-serif";
 const network = $("#network"), ruler = document.createElement("canvas").getContext("2d");
-let networkOf, linkRules = new Map();
+let networkOf;
 
 function setUpNetwork() {
   ruler.font = FONT;
@@ -27,63 +27,69 @@ function setUpNetwork() {
 }
 
 function drawNetwork() {
-  if ($("#network-view").hidden || networkOf === matching) return;
+  if (currentView() !== "network" || networkOf === matching) return;
   networkOf = matching;
   const families = familiesOf(matching);
   const heaviest = matching.reduce((most, rule) => Math.max(most, restsOn(rule)), 1);
   const hadFocus = network.contains(document.activeElement);
-  linkRules = new Map();
   network.replaceChildren();
   network.scrollTop = 0;
-  for (const family of families) drawFamily(family, heaviest);
+  const tallest = families.reduce((most, family) => Math.max(most, drawFamily(family, heaviest)), 1);
+  network.style.setProperty("--cards", Math.min(3, families.length));
+  network.style.setProperty("--shape", CARD / tallest);
   const first = network.querySelector(".item");
   first?.setAttribute("tabindex", 0);  // the network is one stop for the Tab key
   if (hadFocus) first?.focus();
-  markNetwork();
+  markChosen();
 
   $("#network-note").textContent = `${counted(families.length, "family", "families")}, in the table's order. `
-    + "Links show their baskets. Click an item or a link, or use the arrow keys and Enter.";
+    + "A link shows its pair's baskets"
+    + (network.querySelector(".indirect") ? ", and a dashed one stands for a longer rule. " : ". ")
+    + "Click an item or a link, or use the arrow keys and Enter.";
 }
 
+// Returns the card's height.
 function drawFamily(family, heaviest) {
   const {members, links, drawn} = coreOf(family, held.length ? CLOSE_UP : OVERVIEW);
   const {nodes, height} = ring(members), card = add(network, "figure");
-  const group = has("group") ? `${family[0].group ?? "(no value)"}: ` : "";
+  const group = has("group") ? [...groupParts(family[0].group), ". "] : [];
   const part = drawn < family.length ? `, ${whole(drawn)} drawn` : "";
-  add(card, "figcaption", `${group}${counted(family.length, "rule")}${part}`, {class: "quiet"});
+  write(add(card, "figcaption", "", {class: "quiet"}), [...group, counted(family.length, "rule"), part]);
   const svg = add(card, "svg", "", {viewBox: `${-CARD / 2} 0 ${CARD} ${height}`, style: `font: ${FONT}`});
-  const mark = (kind, title, action) => {
+  const mark = (kind, title) => {
     const element = add(svg, "g", "", {class: kind, role: "button", tabindex: -1});
-    add(element, "title", title);
-    element.onclick = action;
+    add(element, "title", isolated(title));
     return element;
   };
   for (const {ends, rule} of links.toReversed()) {  // the best go on top
     const [a, b] = ends.map(k => nodes[k]), weight = restsOn(rule);
-    const link = mark("link", `${ruleText(rule)}: ${counted(weight, "basket")}`, () => choose(rule));
+    const baskets = settings.kind === "apart" ? rule.n_both : weight, ownRule = rule.size === 2;  // or else the pair's count is unknown
+    const link = mark(ownRule ? "link" : "link indirect", [...ruleParts(rule), `: ${counted(baskets, "basket")}`]);
+    markFor(rule, link);
     const bend = a.side === b.side ? -a.side * Math.min(90, 40 * (ends[1] - ends[0] - 1)) : 0;  // round the items between
     const middle = {x: (a.x + b.x) / 2 + bend, y: (a.y + b.y) / 2}, d = `M${a.x},${a.y} Q${middle.x},${middle.y} ${b.x},${b.y}`;
     add(link, "path", "", {d, class: "reach"});
-    add(link, "path", "", {d, "stroke-width": 0.5 + 6 * Math.sqrt(weight / heaviest)});
-    if (links.length <= NUMBERED_LINKS) {
+    add(link, "path", "", {d, "stroke-width": ownRule ? 0.5 + 6 * Math.sqrt(weight / heaviest) : 1.5});
+    if (ownRule && links.length <= NUMBERED_LINKS) {
       const t = a.side === b.side || Math.abs(a.y - b.y) < 1 ? 0.5 : 0.28;  // off centre, where diagonals cross
       const along = axis => (1 - t) ** 2 * a[axis] + 2 * t * (1 - t) * middle[axis] + t * t * b[axis];
-      add(link, "text", whole(weight), {x: along("x"), y: along("y") + 4});
+      add(link, "text", whole(baskets), {x: along("x"), y: along("y") + 4});
     }
-    linkRules.set(link, rule);
   }
   for (const {item, lines, side, x, y} of nodes) {
-    const node = mark("item", item.label === item.id ? item.id : `${item.label} (${item.id})`, () => hold([item]));
+    const node = mark("item", [{name: item.label}, ...item.label === item.id ? [] : [" (", {name: item.id}, ")"]]);
+    node.onclick = () => hold([item]);
     add(node, "circle", "", {cx: x, cy: y, r: 5});
     lines.forEach((line, k) => add(node, "text", line, {
       x: x + 10 * side, y: y + 4 + LINE * (k - (lines.length - 1) / 2), "text-anchor": side < 0 ? "end" : "start",
     }));
   }
+  return height;
 }
 
 // Items go down the left side and up the right.
 function ring(members) {
-  const nodes = members.map(item => ({item, lines: wrap(item.label)})), nLeft = Math.ceil(nodes.length / 2);
+  const nodes = members.map(item => ({item, lines: wrap(item.name)})), nLeft = Math.ceil(nodes.length / 2);
   const widest = Math.max(...nodes.flatMap(node => node.lines).map(line => ruler.measureText(line).width));
   const radius = Math.min(WIDEST_RING / 2, CARD / 2 - widest - 20);
   const height = nLeft * Math.max(44, 14 + LINE * Math.max(...nodes.map(node => node.lines.length)));
@@ -106,8 +112,4 @@ function wrap(label) {
     else lines.push(line, character);
   }
   return lines;
-}
-
-function markNetwork() {
-  for (const [link, rule] of linkRules) link.classList.toggle("chosen", rule === chosen);
 }

@@ -1,5 +1,6 @@
 // Confidence against support, a point for each matching rule. A canvas copes with 100,000 of them.
 const canvas = $("#plot"), MARGIN = {left: 64, right: 24, top: 12, bottom: 44};
+const plottedSupport = rule => rule.support || 0.5 / settings.baskets;  // a pair that is apart may share no basket
 let points = [];
 
 function setUpPlot() {
@@ -9,7 +10,7 @@ function setUpPlot() {
   matchMedia("(prefers-color-scheme: dark)").onchange = drawPlot;
   canvas.onmousemove = event => {
     const rule = ruleAt(event);
-    canvas.title = rule ? ruleText(rule) : "";
+    canvas.title = rule ? isolated(ruleParts(rule)) : "";
     canvas.style.cursor = rule ? "pointer" : "";
   };
   canvas.onclick = event => choose(ruleAt(event) ?? chosen);
@@ -41,7 +42,7 @@ function drawPlot() {
   pen.scale(devicePixelRatio, devicePixelRatio);
   const {x, y} = drawAxes(pen, width, height, colours);
 
-  points = matching.map(rule => ({rule, x: x(rule.support), y: y(rule.confidence)}));
+  points = matching.map(rule => ({rule, x: x(plottedSupport(rule)), y: y(rule.confidence)}));
   const crowded = points.length > 2000;
   const dot = (point, radius, colour) => {
     pen.fillStyle = colour;
@@ -53,7 +54,7 @@ function drawPlot() {
   const spots = new Map(points.map(point => [Math.round(point.x) * height + Math.round(point.y), point]));
   for (const point of spots.values()) dot(point, crowded ? 2.5 : 5, isThin(point.rule) ? colours.quiet : colours.accent);
   pen.globalAlpha = 1;
-  if (chosen) dot({x: x(chosen.support), y: y(chosen.confidence)}, 8, colours.mark);
+  if (chosen) dot({x: x(plottedSupport(chosen)), y: y(chosen.confidence)}, 8, colours.mark);
 }
 
 // Draws the grid, and returns the two scales. Support spans whole powers of ten.
@@ -61,7 +62,7 @@ function drawAxes(pen, width, height, colours) {
   const {left, top} = MARGIN, right = width - MARGIN.right, bottom = height - MARGIN.bottom;
   const plotted = matching.length ? matching : rules;
   const least = plotted.every(rule => rule.confidence >= 0.5) ? 0.5 : 0;
-  const supports = plotted.map(rule => Math.log10(rule.support));
+  const supports = plotted.map(rule => Math.log10(plottedSupport(rule)));
   const high = Math.ceil(supports.reduce((a, b) => Math.max(a, b)));
   const low = Math.min(high - 1, Math.floor(supports.reduce((a, b) => Math.min(a, b))));
   const x = support => left + (right - left) * (Math.log10(support) - low) / (high - low);

@@ -1,5 +1,5 @@
-// The table. DataTables sorts and pages it; cells are filled here, so that no name is read as HTML.
-let table;
+// The table. DataTables sorts and pages it; titles and cells are filled here, so that no name is read as HTML.
+let table, columns;
 
 function setUpTable() {
   const thin = $("#thin"), thinLast = thin.querySelector("input");
@@ -8,28 +8,35 @@ function setUpTable() {
   DataTable.ext.type.order["lucky-asc"] = (a, b) => byLuck(a, b) || byValue(a, b);
   DataTable.ext.type.order["lucky-desc"] = (a, b) => byLuck(a, b) || byValue(b, a);
 
-  const column = (title, className, sortKey, fill, more) => ({
-    title, className, data: null, type: "string", searchable: false, orderSequence: ["asc", "desc"],
+  const column = (name, title, className, sortKey, fill, more) => ({
+    name, ariaTitle: title, className, data: null, type: "string", searchable: false, orderSequence: ["asc", "desc"],
     render: (_, purpose, rule) => purpose === "sort" ? sortKey(rule) : "",
     createdCell: (cell, _, rule) => fill(cell, rule),
     ...more,
   });
   const numbers = measure => column(
-    `<span title="${measure.meaning}">${measure.title}</span>`,
+    measure.column,
+    measure.title,
     measure.phone ? "number" : "number wide-only",
     rule => measure.lucky ? {thin: isThin(rule), value: rule[measure.column]} : rule[measure.column],
     (cell, rule) => cell.textContent = written(measure, rule[measure.column]),
     {type: measure.lucky ? "lucky" : "num", orderSequence: measure.column === "p_value" ? ["asc", "desc"] : ["desc", "asc"]},
   );
+  const fillGroup = (cell, rule) => write(cell, [{name: groupName(rule.group)}]);
+  columns = [
+    ...settings.hideable ? [column("pick", "Pick", "pick", () => "", fillPick, {orderable: false})] : [],
+    column("rule", `X ${settings.arrow} Y`, "rule text", ruleText, fillRule),
+    ...has("group") ? [column("group", settings.by, "group text", rule => groupPlaces.get(rule.group), fillGroup, {type: "num"})] : [],
+    // A classic rule has more ratios to show, and its other three cells matter less.
+    ...MEASURES.filter(measure => !measure.cell || measure.column === "n_both" || settings.kind !== "classic").map(numbers),
+  ];
+  const head = add(add($("#rules"), "thead"), "tr");
+  for (const {name, ariaTitle} of columns) {
+    add(head, "th", ariaTitle, {title: MEASURES.find(measure => measure.column === name)?.meaning ?? ""});
+  }
   table = new DataTable("#rules", {
     data: rules,
-    columns: [
-      column("Pick", "pick", () => "", fillPick, {orderable: false, visible: settings.hideable}),
-      column(`X ${settings.arrow.replace("<", "&lt;")} Y`, "rule text", ruleText, fillRule),
-      column("Group", "group text", rule => rule.group ?? "", (cell, rule) => cell.textContent = rule.group, {visible: has("group")}),
-      // A classic rule has more ratios to show, and its other three cells matter less.
-      ...MEASURES.filter(measure => !measure.cell || measure.column === "n_both" || settings.kind !== "classic").map(numbers),
-    ],
+    columns,
     order: [], orderDescReverse: false, orderClasses: false, autoWidth: false, pageLength: 100,
     layout: {topStart: null, topEnd: null, bottomStart: thin, bottomEnd: {paging: {buttons: 5, firstLast: false}}},
     language: {zeroRecords: "No rule matches. Loosen a filter, or press Clear.", paginate: {previous: "Previous", next: "Next"}},
@@ -39,6 +46,10 @@ function setUpTable() {
     $(".dt-layout-table").scrollTop = 0;
     markRows();
   });
+  // On a phone the whole page scrolls, and the buttons are at its foot.
+  $("#table-view").addEventListener("click", event => {
+    if (event.target.matches(".dt-paging-button:not(.disabled)")) requestAnimationFrame(() => $("#table-view").scrollIntoView());
+  }, {capture: true});
 
   thin.querySelector("span").textContent = `Rules on fewer than ${FEW} baskets are grey, and come last when sorted by a ratio`;
   thin.hidden = !rules.some(isThin);
@@ -46,7 +57,7 @@ function setUpTable() {
 }
 
 function fillPick(cell, rule) {
-  const box = add(cell, "input", "", {type: "checkbox", tabindex: -1, "aria-label": `Pick ${ruleText(rule)}`});
+  const box = add(add(cell, "label"), "input", "", {type: "checkbox", tabindex: -1, "aria-label": `Pick ${ruleText(rule)}`});
   box.onchange = () => togglePick(rule);
 }
 
@@ -54,9 +65,9 @@ function fillRule(cell, rule) {
   const line = add(cell, "div", "", {class: "names"});
   for (const side of [rule.x, rule.y]) {
     if (side === rule.y) add(line, "b", ` ${settings.arrow} `);
-    line.append(side.map(item => item.quotedLabel).join(", "));
+    write(line, itemsParts(side));
   }
-  if (labelled) add(cell, "div", ruleText(rule, "quotedId"), {class: "ids quiet"});
+  if (labelled) write(add(cell, "div", "", {class: "ids quiet"}), ruleParts(rule, "quotedId"));
 }
 
 function setUpRow(row, rule) {
@@ -78,8 +89,21 @@ function markRows() {
   rows.nodes().each((row, k) => {
     row.tabIndex = shown[k] === stop ? 0 : -1;
     row.classList.toggle("chosen", shown[k] === chosen);
-    if (settings.hideable) row.querySelector("input").checked = picked.has(shown[k]);
+    if (settings.hideable) row.querySelector("input").checked = isPicked(shown[k]);
   });
+}
+
+function turnTableTo(place) {
+  const page = Math.floor(place / table.page.len());
+  if (place >= 0 && page !== table.page()) table.page(page).draw("page");
+}
+
+// The order as a list of [column's name, "asc" or "desc"]. A new one takes effect with the next filtering.
+const tableOrder = () => table.order().filter(([, direction]) => direction).map(([k, direction]) => [columns[k].name, direction]);
+
+function orderTable(order) {
+  const places = order.map(([name, direction]) => [columns.findIndex(column => column.name === name), direction]);
+  table.order(places.filter(([k, direction]) => k >= 0 && ["asc", "desc"].includes(direction)));
 }
 
 function filterTable(test) {

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from coherent_sql.api.inspect import Explanation, Info
     from coherent_sql.api.plan import Plan
     from coherent_sql.api.recommendations import Recommendations
-    from coherent_sql.api.results import Families, Itemsets, Rules
+    from coherent_sql.api.results import Families, Itemsets, Links, Rules
     from coherent_sql.api.rows import Family, Itemset, Recommendation, Rule, ScoredRule, read_rules
     from coherent_sql.api.scores import Scores
     from coherent_sql.api.scripts import Script, sql_script
@@ -34,7 +34,7 @@ _HOMES = {
     "api.inspect": ["Explanation", "Info"],
     "api.plan": ["Plan"],
     "api.recommendations": ["Recommendations"],
-    "api.results": ["Families", "Itemsets", "Rules"],
+    "api.results": ["Families", "Itemsets", "Links", "Rules"],
     "api.rows": ["Family", "Itemset", "Recommendation", "Rule", "ScoredRule", "read_rules"],
     "api.scores": ["Scores"],
     "api.scripts": ["Script", "sql_script"],
@@ -45,7 +45,7 @@ _HOMES = {
 
 __all__ = [
     "Audit", "Baskets", "CannotHideError", "CoherentSqlError", "EngineError", "Explanation", "Families", "Family",
-    "Info", "InputError", "Itemset", "Itemsets", "LimitError", "OptionError", "OutputError", "Plan", "Policy",
+    "Info", "InputError", "Itemset", "Itemsets", "LimitError", "Links", "OptionError", "OutputError", "Plan", "Policy",
     "PreparedBaskets", "Recommendation", "Recommendations", "Rule", "Rules", "ScoredRule", "Scores", "Script",
     "UnknownItemError", "Verdict", "open_baskets", "read_rules", "sql_script",
 ]  # fmt: skip

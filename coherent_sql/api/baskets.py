@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, Unpack
+from typing import TYPE_CHECKING, Self, TypeVar, Unpack
 
 from coherent_sql.api.analysing import Analysing
 from coherent_sql.api.engines import workspace
@@ -12,8 +12,8 @@ from coherent_sql.api.held import HeldSource
 from coherent_sql.api.hiding import Hiding
 from coherent_sql.api.inputs import inputs
 from coherent_sql.api.options import SourceOptions, settings
-from coherent_sql.api.results import Itemsets, Rules
-from coherent_sql.api.searches import Searches
+from coherent_sql.api.results import Itemsets, Links, Rules
+from coherent_sql.api.searches import LinkOptions, Searches, check_keywords, link_search
 from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.errors import OptionError
 from coherent_sql.load.inputs import files
@@ -26,6 +26,8 @@ from coherent_sql.syntax import ItemsetLike
 # Mining does not pay for importing the rest: the methods below import their parts when called.
 if TYPE_CHECKING:
     from coherent_sql.api.inspect import Explanation, Info
+
+R = TypeVar("R", bound=Rules)
 
 
 def open_baskets(source: object, **options: Unpack[SourceOptions]) -> "Baskets":
@@ -76,10 +78,18 @@ class Baskets(Searches[Rules, Itemsets], Hiding, Analysing):
         with self._open() as space:
             return explain(space, itemsets)
 
+    def links(self, *, apart: bool = False, **options: Unpack[LinkOptions]) -> Links:
+        """The pairs that go together beyond chance, strongest first; with `apart`, those that avoid each other."""
+        check_keywords(self.links, options, LinkOptions)
+        return self._mined(Links, *link_search(apart, options))
+
     def _rules(self, search: RuleSearch, by: str | None) -> Rules:
+        return self._mined(Rules, search, by)
+
+    def _mined(self, result: type[R], search: RuleSearch, by: str | None) -> R:
         with self._open(keep=True, by=by, carry=search.carry) as space:
             search = search.renamed(space.labels.ids)
-            return Rules(space, *space.encode(search.narrowing), search)
+            return result(space, *space.encode(search.narrowing), search)
 
     def _itemsets(self, search: ItemsetSearch, by: str | None) -> Itemsets:
         with self._open(keep=True, by=by) as space:

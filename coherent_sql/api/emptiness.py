@@ -42,6 +42,11 @@ class Emptiness:
             return "No rule is significant at this level. Leave out --significant to see those that hold."
         if search.near:
             return "No pair that misses coherence is in enough baskets."
+        if search.criterion.by_chance:
+            return (
+                f"No pair is {'linked' if kind == 'link' else 'apart'} beyond chance. That takes many baskets, so "
+                "--roll-up may help. `classic rules --top 10` shows the strongest rules without a test."
+            )
         if kind == "classic":
             return self._classic_reason()
         if too_rare := self._too_rare():

@@ -8,9 +8,9 @@ from coherent_sql.api.labels import Labels
 from coherent_sql.api.rows import Family, Itemset, Recommendation, Rule, ScoredRule
 from coherent_sql.syntax import Names, show_itemset, show_rule
 
-ARROWS = {"coherent": "<=>", "negative": "<=> not", "classic": "=>"}
+ARROWS = {"coherent": "<=>", "negative": "<=> not", "classic": "=>", "link": "=>", "apart": "=>"}
 CELLS = {"both": "n_both", "X only": "n_antecedent_only", "Y only": "n_consequent_only", "neither": "n_neither"}
-OPTIONAL_MEASURES = ("p_value", "closeness", "value", "item_value", "n_customers")
+OPTIONAL_MEASURES = ("p_value", "closeness", "value", "item_value", "n_customers", "chance")
 OTHER_ITEMS = 3  # shown of a family, besides those of its strongest rule
 
 
@@ -55,13 +55,20 @@ def folded_rules(found: Sequence[Rule], labels: Labels, sort: str | None, most: 
     return Glance(listing, n_covered, "X => Y and Y => X share a row; `reverse` is the confidence of Y => X.")
 
 
+def links(found: Sequence[Rule], labels: Labels) -> Listing:
+    measures = _measures(found, ["chance", "confidence"], None)
+    rows = [[_rule(r, labels, "=>"), *_values(r, ["n_both", *measures, "n_lines"])] for r in found]
+    return _with_column("group", found, Listing(["pair", "both", *measures, "lines"], rows))
+
+
 def itemsets(found: Sequence[Itemset], labels: Labels) -> Listing:
     rows: list[list[object]] = [[show_itemset(labels.shown(s.items)), s.count, s.support] for s in found]
     return _with_column("group", found, Listing(["itemset", "count", "support"], rows))
 
 
 def families(found: Sequence[Family], labels: Labels, kind: str, sort: str | None) -> Listing:
-    measures = _measures([f.rule for f in found], ["confidence" if kind == "classic" else "scd", "lift"], sort)
+    strength = "scd" if kind in ("coherent", "negative") else "confidence"
+    measures = _measures([f.rule for f in found], [strength, "lift"], sort)
     rows = [
         [_rule(f.rule, labels, ARROWS[kind]), *_values(f.rule, ["n_both", *measures]), f.n_rules, _others(f, labels)]
         for f in found

@@ -1,4 +1,4 @@
-"""What mining gives: rules, their families, and itemsets."""
+"""What mining gives: rules, links, their families, and itemsets."""
 
 import logging
 import re
@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger("coherent_sql")
 
+TABLES = {"classic": "classic_rules", "link": "links", "apart": "links"}
 CUSTOMER = "(customer|cust|client|shopper|household|hh|hshd|member|membership|user)(id|no|nr|num|number|key|code|name)?"
 
 
@@ -65,14 +66,14 @@ class Rules(MinedResult[Rule]):
         self._search = search
         self.kind, self.sort = search.criterion.kind, search.sort
         self.scope = rules_scope(search)
-        self.default_table = "classic_rules" if self.kind == "classic" else "coherent_rules"
+        self.default_table = TABLES.get(self.kind, "coherent_rules")
         self.levels: list[LevelCounts] = mined.levels
         """For the level-wise search: what each level tried and found."""
         self.n_on_two_baskets: int | None = None
         """For coherent rules: how many rest on just two baskets."""
         if self.kind == "coherent":
             self.n_on_two_baskets = space.runner.rows("analysis/tally.on_two_baskets", rules=self._table)[0][0]
-        if self and not search.customer:
+        if self and not search.customer and self.kind != "apart":
             _suggest_customer(space)
 
     def listing(self, rows: Sequence[Rule]) -> listings.Listing:
@@ -172,6 +173,23 @@ def _suggest_customer(space: Workspace) -> None:
         name for name in space.loaded.other_columns if re.fullmatch(CUSTOMER, plain(name)) and plain(name) != by
     ]:
         log.info("A rule may be one customer's habit. --customer %s counts its customers.", shlex.quote(named[0]))
+
+
+class Links(Rules):
+    """Rules with one item a side, the rarer on the left."""
+
+    key = "links"
+
+    @property
+    def size_text(self) -> str:
+        return counted(len(self), "link") if self.kind == "link" else f"{counted(len(self), 'pair')} apart"
+
+    def listing(self, rows: Sequence[Rule]) -> listings.Listing:
+        return listings.links(rows, self._labels)
+
+    def glance(self, n: int) -> listings.Glance:
+        legend = "`chance` is the `both` that chance would give, and `lines` is what hiding the pair would move."
+        return super().glance(n)._replace(legend=legend if self else "")
 
 
 class Families(Result[Family]):

@@ -38,6 +38,8 @@ class Rule:
     # By keyword only, so that the fields of ScoredRule keep their places.
     _: KW_ONLY
     n_customers: int | None = None
+    chance: float | None = None  # for a link: the shared baskets that chance would give
+    n_lines: int | None = None  # for a link: the lines of the antecedent, which hiding it would move
 
     def __str__(self) -> str:
         return show_rule(self.antecedent, self.consequent, "=> not" if self.negative else "=>")

@@ -4,7 +4,7 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Generic, Literal, TypedDict, TypeVar, Unpack
+from typing import Generic, Literal, TypedDict, TypeVar, Unpack, cast
 
 from coherent_sql import syntax
 from coherent_sql.errors import OptionError
@@ -39,6 +39,14 @@ class RuleOptions(ScopeOptions, total=False):
     min_customers: int | None
 
 
+class LinkOptions(TypedDict, total=False):
+    containing: Alternatives
+    top: int | None
+    by: str | None
+    customer: str | None
+    min_customers: int | None
+
+
 class Searches(ABC, Generic[R, S]):
     def mine(
         self,
@@ -50,7 +58,7 @@ class Searches(ABC, Generic[R, S]):
         **options: Unpack[RuleOptions],
     ) -> R:
         """Coherent rules; with `negative`, rules X <=> not Y; with `near`, that many closest misses."""
-        _check_keywords(self.mine, options, RuleOptions)
+        check_keywords(self.mine, options, RuleOptions)
         if search not in ("complete", "levelwise"):
             raise OptionError(f"--search takes complete or levelwise, not {search!r}.")
         min_count = whole_number(min_count, "--min-count")
@@ -72,7 +80,7 @@ class Searches(ABC, Generic[R, S]):
 
         With `top`, either threshold may be left out. The rules then come by leverage, unless `sort` says otherwise.
         """
-        _check_keywords(self.classic_rules, options, RuleOptions)
+        check_keywords(self.classic_rules, options, RuleOptions)
         no_floor, no_strength = min_support is None and min_count is None, min_confidence is None and min_lift is None
         if options.get("top") is None and no_floor:
             raise OptionError(f"Give either --min-support (a fraction of the baskets) or --min-count. {OR_TOP}")
@@ -97,7 +105,7 @@ class Searches(ABC, Generic[R, S]):
         **options: Unpack[ScopeOptions],
     ) -> S:
         """Itemsets that meet a support or a count."""
-        _check_keywords(self.classic_itemsets, options, ScopeOptions)
+        check_keywords(self.classic_itemsets, options, ScopeOptions)
         search = ItemsetSearch(
             threshold(min_count, min_support),
             max_size=_count(options.get("max_size"), "--max-size"),
@@ -112,6 +120,12 @@ class Searches(ABC, Generic[R, S]):
 
     @abstractmethod
     def _itemsets(self, search: ItemsetSearch, by: str | None) -> S: ...
+
+
+def link_search(apart: bool, options: LinkOptions) -> tuple[RuleSearch, str | None]:
+    """The search, and its --by."""
+    given = cast(RuleOptions, options)
+    return _rule_search(Criterion.link(apart=apart), given), _by(given)
 
 
 def several_itemsets(value: Alternatives) -> tuple[Names, ...]:
@@ -142,7 +156,7 @@ def _rule_search(criterion: Criterion, options: RuleOptions) -> RuleSearch:
     )
 
 
-def _check_keywords(method: Callable[..., object], given: Mapping[str, object], options: type) -> None:
+def check_keywords(method: Callable[..., object], given: Mapping[str, object], options: type) -> None:
     if unknown := given.keys() - options.__annotations__.keys():
         own = [name for name in inspect.signature(method).parameters if name != "options"]
         known = ", ".join([*own, *options.__annotations__])

@@ -5,6 +5,7 @@ COMMANDS = {
     "load": "data.load",
     "info": "data.info",
     "mine": "mining.mine",
+    "links": "mining.links",
     "explain": "data.explain",
     "score": "analysing.score",
     "recommend": "analysing.recommend",

@@ -1,4 +1,4 @@
-"""mine, classic rules and classic itemsets."""
+"""mine, links, classic rules and classic itemsets."""
 
 from typing import Annotated
 
@@ -6,7 +6,15 @@ from coherent_sql.api.results import Rules
 from coherent_sql.cli import console
 from coherent_sql.cli.options import Source, SourceGroup, switch, text
 from coherent_sql.cli.output import SHOWN, OutputGroup, show
-from coherent_sql.cli.search_options import ClassicGroup, CoherentGroup, ItemsetsGroup, RulesGroup, SupportGroup
+from coherent_sql.cli.search_options import (
+    ClassicGroup,
+    CoherentGroup,
+    CustomerGroup,
+    ItemsetsGroup,
+    PairsGroup,
+    RulesGroup,
+    SupportGroup,
+)
 from coherent_sql.errors import LimitError
 from coherent_sql.mine.summary import counted
 
@@ -43,6 +51,17 @@ def mine(
         if found.levels:
             console.note(console.table(found.levels[0]._fields, found.levels) + "\n")
         output.deliver_rules(found, rules.top or search.near)
+
+
+def links(
+    source: Source, pairs: PairsGroup, customers: CustomerGroup, output: RulesOutputGroup, reading: SourceGroup
+) -> None:
+    """Find the pairs that go together beyond chance, or with --apart those that avoid each other."""
+    baskets = reading.open(source)
+    output.check(baskets, output.report)
+    options = pairs.given("top") if output.families else pairs.given()
+    with baskets.links(**options, **customers.given()) as found:
+        output.deliver_rules(found, pairs.top)
 
 
 def classic_rules(

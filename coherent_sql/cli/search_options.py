@@ -64,6 +64,16 @@ class RulesGroup(CustomerGroup, ScopeGroup):
     ] = None
 
 
+class PairsGroup(Group):
+    apart: Annotated[bool, switch("--apart", "List the pairs that avoid each other instead.")] = False
+    containing: Annotated[
+        list[str] | None,
+        text("ITEM[,ITEM]", "Only the pairs with this item, or this one pair. May be repeated.", "--with"),
+    ] = None
+    top: Annotated[int | None, text("N", "Only the strongest N (of each group).")] = None
+    by: Annotated[str | None, text("COLUMN", "Test each value of this column apart, with its own N.")] = None
+
+
 class CoherentGroup(Group):
     search: Annotated[Search, Option(help="Every rule, or the paper's Algorithm 1.")] = "complete"
     min_count: Annotated[int, Option(metavar="N", help="The fewest baskets a rule rests on.")] = DEFAULT_MIN_COUNT

@@ -13,7 +13,7 @@ from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.syntax import Number, fraction
 
-Kind = Literal["coherent", "negative", "classic"]
+Kind = Literal["coherent", "negative", "classic", "link", "apart"]
 
 HALF = Fraction(1, 2)
 
@@ -42,6 +42,15 @@ class Criterion:
         if min_confidence is None:
             raise OptionError("Give --min-confidence, such as 0.5.")
         return cls("classic", floor, fraction(min_confidence, "--min-confidence"))
+
+    @classmethod
+    def link(cls, *, apart: bool) -> "Criterion":
+        """Its test is not `holds`, but that of mine/links.py."""
+        return cls("apart" if apart else "link", Floor(), Fraction(0))
+
+    @property
+    def by_chance(self) -> bool:
+        return self.kind in ("link", "apart")
 
     @property
     def symmetric(self) -> bool:

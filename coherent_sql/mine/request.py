@@ -55,6 +55,10 @@ class RuleSearch:
             raise OptionError(f"--sort {self.sort} needs --value COLUMN.")
         if shared := set(self.given) & set(self.target):
             raise OptionError(f"{min(shared)!r} cannot be on both sides: take it out of --given or --target.")
+        if self.criterion.by_chance and any(len(names) > 2 for names in self.containing):
+            raise OptionError("A link is a pair, so --with takes one item or two. Repeat it for alternatives.")
+        if self.criterion.kind == "apart" and self.customer:
+            raise OptionError("--customer counts those who buy both items, so it does not fit --apart.")
         others = self.target or self.criterion.kind == "negative"
         if self.levelwise and others:
             raise OptionError("--search levelwise cannot take --target or --negative: each is its own search.")
@@ -63,14 +67,15 @@ class RuleSearch:
 
     @property
     def size_limit(self) -> int | None:
-        if self.near:
+        if self.near or self.criterion.by_chance:
             return 2
         unbounded = self.levelwise or self.target or self.criterion.kind == "classic"
         return self.max_size or (None if unbounded else DEFAULT_SIZE)
 
     @property
     def order(self) -> str:
-        return self.sort or ("closeness" if self.near else "confidence" if self.criterion.kind == "classic" else "scd")
+        usual = {"classic": "confidence", "link": "strength", "apart": "strength"}.get(self.criterion.kind, "scd")
+        return self.sort or ("closeness" if self.near else usual)
 
     @property
     def carry(self) -> tuple[str, ...]:
@@ -87,7 +92,7 @@ class RuleSearch:
     def narrowing(self) -> Narrowing | None:
         """The items that the search can involve."""
         kind, floor = self.criterion.kind, self.criterion.floor
-        if self.levelwise:  # it reports on all pairs of items
+        if self.levelwise or self.criterion.by_chance:  # one reports on all pairs, and the other needs whole baskets
             return None
         if kind != "negative" and self.target:
             return Companions((self.target,), replace(floor, majority=kind == "coherent"))

@@ -17,6 +17,7 @@ from coherent_sql.mine import coherent
 from coherent_sql.mine.classic import classic_itemsets, classic_rules
 from coherent_sql.mine.found import Found, named_sides
 from coherent_sql.mine.levelwise import LevelCounts, levelwise
+from coherent_sql.mine.links import links
 from coherent_sql.mine.minimal import minimal
 from coherent_sql.mine.near import near_misses
 from coherent_sql.mine.negative import negative
@@ -47,7 +48,8 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
         limited = replace(search, criterion=raised, max_size=within.max_size)
         return _all_rules(down_to(data, within.floor), limited, labels, customers).query
 
-    with _advising(criterion.floor, search.size_limit, least_size=2):
+    narrower = limits.advising("give --with or --roll-up")
+    with narrower if criterion.by_chance else _advising(criterion.floor, search.size_limit, least_size=2):
         if search.top and _prunes(data, _is_bounded(search, data.grouped)):
             top = Top(data, search.top, search.order, criterion.floor, run)
             return Mined(top.best(search.size_limit, pairs_first=criterion.kind == "classic" and not search.target))
@@ -106,7 +108,8 @@ def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None, customer
             "mine/given", splits=splits, sides=found.sides, given=named_itemsets(data, [search.given], checked=True)
         )
     sides = runner.store(named_sides(data, found.sides, labels))
-    turned, negated = search.criterion.symmetric and not search.target, search.criterion.kind == "negative"
+    by_chance, negated = search.criterion.by_chance, search.criterion.kind == "negative"
+    turned = search.criterion.symmetric and not (search.target or by_chance)  # links come turned
     cells = runner.query("mine/cells", splits=splits, sides=sides, turned=turned, negative=negated)
     if customers:
         cells = customers.counted(data, cells, found.sides, search.size_limit, negative=negated)
@@ -126,6 +129,7 @@ def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None, customer
         order=search.order,
         top=search.top,
         near=search.near,
+        by_chance=by_chance,
         negative=negated,
         significant=search.significant and float(search.significant),
         fixed=len(search.target),
@@ -139,7 +143,9 @@ def _find(data: Encoded, search: RuleSearch, customers: Customers | None) -> tup
     containing = named_itemsets(data, search.required, checked=True) if search.required else None
     if search.levelwise:
         return levelwise(data, min_count, max_size, containing)
-    if search.near:
+    if criterion.by_chance:
+        found = links(data, containing, apart=criterion.kind == "apart")
+    elif search.near:
         found = near_misses(data, min_count, search.near, containing, customers)
     elif criterion.kind == "negative":
         found = negative(data, min_count, max_size, target, containing)

@@ -7,6 +7,12 @@ from coherent_sql.syntax import Names, show_itemset
 
 def rules_scope(search: RuleSearch) -> str:
     criterion = search.criterion
+    if criterion.by_chance:
+        how = "more" if criterion.kind == "link" else "fewer"
+        return (
+            f"Complete: every pair that shares {how} baskets than chance allows, given their lengths"
+            f"{_customers(search) and ','}{_customers(search)}{_containing(search.containing)}.{_top(search.top)}"
+        )
     rests = f"on {_floor(criterion.floor)} or more{_customers(search)}"
     if search.near:
         return f"The pairs nearest to coherence, of those {rests}{_containing(search.containing)}."

@@ -17,7 +17,8 @@ from coherent_sql.syntax import Names, show_itemset
 MOST_RULES = 100_000
 MOST_LISTED = 200  # secrets and links in an audit
 MOST_DAMAGE = 20  # lost or created rules, so that the limits and the signature stay within a few sheets
-ARROWS = {"coherent": "<=>", "negative": "<=> not", "classic": "=>"}
+ARROWS = {"coherent": "<=>", "negative": "<=> not", "classic": "=>", "link": "=>", "apart": "=>"}
+PAIRS = {"link": "link", "apart": "mutually avoiding pair"}
 FORMATS = {"n": ",", "decimal": ",.1f", "money": ",.2f", "percent": ".2%"}
 LABEL_COLUMNS = ("antecedent_names", "consequent_names")
 
@@ -29,7 +30,7 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Sho
     source. For no rules, it also has why_empty and near_misses.
     """
     columns, kind = rules.columns, summary["kind"]
-    noun = "near-coherent pair" if "closeness" in columns else f"{kind} rule"
+    noun = "near-coherent pair" if "closeness" in columns else PAIRS.get(kind, f"{kind} rule")
     heading = f"{counted(total, noun)} in {counted(summary['baskets'], 'basket')}"
     shared = {"summary": summary, "heading": heading, "total": total, "most": MOST_RULES}
     if not total:

@@ -20,6 +20,7 @@ Record = dict[str, Any]
 
 SIDES = ("antecedent", "consequent")
 LISTS = (*SIDES, "antecedent_names", "consequent_names")
+KEYS = ("rules", "links", "families")  # of the list in a JSON file
 WORDS = {"": None, "inf": math.inf, "true": True, "false": False}
 
 
@@ -80,9 +81,10 @@ def _value(column: str, text: str) -> Any:
 
 def _from_json(path: Path) -> list[Record]:
     document = json.loads(path.read_bytes())
-    rules: list[Record] = document if isinstance(document, list) else document.get("rules", document.get("families"))
-    if rules is None:
+    lists = [document] if isinstance(document, list) else [document[key] for key in KEYS if key in document]
+    if not lists:
         raise ValueError('it has no "rules".')
+    rules: list[Record] = lists[0]
     for rule in rules:
         _columns(rule, SIDES)
         if rule.get("confidence") is not None and rule.get("conviction") is None:  # JSON has no infinity

@@ -1,9 +1,11 @@
 -- The result: rules with their names, cells and measures, best first.
--- In: cells, sides, names[, p_values], customers, grouped, labels, order (a measure), top, near, negative, significant (a level),
--- fixed (the items of a target). Out: the columns that docs/mining.md lists.
+-- In: cells, sides, names[, p_values], customers, grouped, labels, order (a measure), top, near, by_chance,
+-- negative, significant (a level), fixed (the items of a target). Out: the columns that docs/mining.md lists.
 {% from "mine/groups.sql" import group_order %}
 {% from "mine/measures.sql" import measures %}
 {% set size = "(" ~ sql.size("x.names") ~ " + " ~ sql.size("y.names") ~ ")" %}
+{% set strength = "abs(r.a - r.chance) / sqrt(r.chance + 1)" %}
+{% set best_first = {"p_value": "p.log_p", "strength": strength ~ " DESC"}.get(order, order ~ " DESC") ~ ", r.a DESC, x.place, y.place" %}
 SELECT {{ "x.grp AS " ~ "group" | ident ~ ", " if grouped }}x.names AS antecedent, y.names AS consequent,
 {% if labels %}
     x.labels AS antecedent_names, y.labels AS consequent_names,
@@ -18,6 +20,9 @@ SELECT {{ "x.grp AS " ~ "group" | ident ~ ", " if grouped }}x.names AS anteceden
 {% endif %}
 {% if negative %}
     , r.negative
+{% endif %}
+{% if by_chance %}
+    , r.chance, r.n_lines
 {% endif %}
 {% if customers %}
     , r.n_customers
@@ -39,9 +44,9 @@ WHERE p.log_p <= ln({{ significant | literal }} / g.n_groups) - ({{ size }} - {{
     {{- " - ln(power(2, " ~ size ~ " - 1) - 1)" if not fixed }}
 {% endif %}
 {% if top and grouped %}
-QUALIFY row_number() OVER (PARTITION BY x.grp ORDER BY {{ "p.log_p" if order == "p_value" else order ~ " DESC" }}, r.a DESC, x.place, y.place) <= {{ top }}
+QUALIFY row_number() OVER (PARTITION BY x.grp ORDER BY {{ best_first }}) <= {{ top }}
 {% endif %}
-ORDER BY {{ group_order("x.grp") ~ ", " if grouped }}{{ "p.log_p" if order == "p_value" else order ~ " DESC" }}, r.a DESC, x.place, y.place
+ORDER BY {{ group_order("x.grp") ~ ", " if grouped }}{{ best_first }}
 {% if top and not grouped %}
 LIMIT {{ top }}
 {% endif %}

@@ -1,0 +1,256 @@
+{# Every pair that is linked, or apart, by both banded figures of chance.sql.
+
+   The figure for an item bands each basket by its lines other than that item. So a basket that holds the item falls
+   from the `band` of its whole length to the one `below`, which is the same band unless the length is at a band's
+   lower *edge*. The baskets with one band and one below are a *class*. All that a figure needs is therefore known from
+   each item alone, but for the shared baskets at an edge, which *shift* the other item's count down a band. #}
+{% from "chance.sql" import band, expectation, with_p_values %}
+{% from "macros.sql" import bit_of, block_of, contains_any, slot, where_slice, with_ids %}
+{# An item's rate in a class: in the band, or in the one below for a shared basket. A basket of one line is not shared. #}
+{% macro rate(item, band, below, bound) -%}
+{{ "%s.rate%d" % (item, band) if below == band or below < 0 else "%s(%s.rate%d, %s.rate%d)" % (bound, item, band, item, below) }}
+{%- endmacro %}
+{% macro class_name(band, below) -%}
+{{ "inner" if below == band else "edge" }}{{ band }}
+{%- endmacro %}
+{% macro is_rarer(a, b) -%}
+({{ a }}.n < {{ b }}.n OR {{ a }}.n = {{ b }}.n AND {{ a }}.name < {{ b }}.name)
+{%- endmacro %}
+-- name: n_pairs
+-- How many pairs share the false alarms: all that the items of two baskets or more could form.
+-- In: items[, containing]. Out: the count.
+WITH usable AS (SELECT i, count(*) OVER (PARTITION BY grp) AS n_items FROM {{ items }} AS i WHERE n >= 2)
+{% if containing %}
+SELECT coalesce(sum(CASE WHEN {{ sql.size("w.items") }} = 1 THEN u.n_items - 1 ELSE 1 END), 0)
+FROM {{ containing }} AS w JOIN usable AS u ON u.i = {{ sql.at("w.items", 1) }}
+{% else %}
+SELECT coalesce(sum(n_items - 1), 0) / 2 FROM usable
+{% endif %}
+
+-- name: common
+-- The items with enough baskets to be in a pair that passes.
+-- In: items, least. Out: the columns of items.
+SELECT * FROM {{ items }} AS i WHERE n >= {{ least }}
+
+-- name: lengths
+-- Each basket's class. An empty basket adds nothing to any figure, and has none.
+-- In: lines(t, i). Out: t, band, below.
+SELECT t, {{ band("count(*)") }} AS band, {{ band("count(*) - 1") }} AS below FROM {{ lines }} AS l GROUP BY t
+
+-- name: classes
+-- The size of each class.
+-- In: lengths, baskets. Out: grp, band, below, n.
+SELECT b.grp, l.band, l.below, count(*) AS n
+FROM {{ lengths }} AS l JOIN {{ baskets }} AS b ON b.t = l.t
+GROUP BY b.grp, l.band, l.below
+
+-- name: held
+-- Each item's baskets in each class.
+-- In: lines, lengths, items. Out: i, band, below, n.
+SELECT l.i, b.band, b.below, count(*) AS n
+FROM {{ lines }} AS l JOIN {{ lengths }} AS b ON b.t = l.t
+WHERE l.i IN (SELECT i FROM {{ items }} AS i)
+GROUP BY l.i, b.band, b.below
+
+-- name: strata
+-- Each item in each band. Of the band's baskets by whole length, n_whole hold it. By their other lines, n_held of
+-- n_baskets do. It is `dense` there if it may be in over a third of them, however a shift falls.
+-- In: held, classes, items. Out: i, band, n_whole, n_held, n_baskets, dense.
+SELECT h.i, h.band, h.n_whole, h.n_held, coalesce(z.n, 0) - h.n_whole + h.n_held AS n_baskets,
+    3 * (h.n_whole + h.n_fallen) > coalesce(z.n, 0) AS dense
+FROM (
+    SELECT i, band, {% for name in ["n_whole", "n_held", "n_fallen"] %}{{ sql.cast("sum(" ~ name ~ ")", "double") }} AS {{ name }}{{ ", " if not loop.last }}{% endfor %}
+
+    FROM (
+        SELECT i, band, n AS n_whole, 0 AS n_held, 0 AS n_fallen FROM {{ held }} AS h
+        UNION ALL
+        SELECT i, below, 0, n, CASE WHEN below < band THEN n ELSE 0 END FROM {{ held }} AS h WHERE below >= 0
+    ) AS h
+    GROUP BY i, band
+) AS h
+JOIN {{ items }} AS i ON i.i = h.i
+LEFT JOIN (
+    SELECT grp, band, {{ sql.cast("sum(n)", "double") }} AS n FROM {{ classes }} AS c GROUP BY grp, band
+) AS z ON z.grp = i.grp AND z.band = h.band
+
+-- name: profiles
+-- Each item on one row, for the screen: its rate in each band, its baskets in each class, and a bit for each dense band.
+-- In: strata, held, items, classes (a list of band and below). Out: i, grp, name, n, dense, rate0, ..., edge0, ..., inner6, ...
+SELECT i.grp, i.name, i.n, r.*, h.* EXCEPT (i)
+FROM {{ items }} AS i
+JOIN (
+    SELECT i, bit_or(CASE WHEN dense THEN {{ sql.cast(sql.bit("band"), "bigint") }} ELSE 0 END) AS dense
+    {% for band in classes | sum(start=()) | unique if band >= 0 %}
+        , max(CASE WHEN band = {{ band }} THEN rate ELSE 0 END) AS rate{{ band }}
+    {% endfor %}
+    FROM (SELECT i, band, dense, n_held / greatest(n_baskets, 1) AS rate FROM {{ strata }} AS s) AS s
+    GROUP BY i
+) AS r ON r.i = i.i
+JOIN (
+    SELECT i
+    {% for band, below in classes %}
+        , max(CASE WHEN class = {{ 2 * band + (below == band) }} THEN n ELSE 0 END) AS {{ class_name(band, below) }}
+    {% endfor %}
+    FROM (SELECT i, 2 * band + {{ sql.cast("below = band", "int") }} AS class, {{ sql.cast("n", "double") }} AS n FROM {{ held }} AS h) AS h
+    GROUP BY i
+) AS h ON h.i = i.i
+
+-- name: reach
+-- Two numbers for each item. By Cauchy and Schwarz, chance gives a pair no more than one's by_rate times the other's by_count.
+-- In: profiles, sizes (of the classes), classes. Out: i, grp, name, n, by_rate, by_count.
+SELECT p.i, p.grp, p.name, p.n,
+    sqrt(0{% for band, below in classes %} + power({{ rate("p", band, below, "greatest") }}, 2) * z.{{ class_name(band, below) }}{% endfor %}) AS by_rate,
+    sqrt(0{% for band, below in classes %} + power(p.{{ class_name(band, below) }}, 2) / greatest(z.{{ class_name(band, below) }}, 1){% endfor %}) AS by_count
+FROM {{ profiles }} AS p
+JOIN (
+    SELECT grp
+    {% for band, below in classes %}
+        , max(CASE WHEN band = {{ band }} AND below = {{ below }} THEN n ELSE 0 END) AS {{ class_name(band, below) }}
+    {% endfor %}
+    FROM {{ sizes }} AS c
+    GROUP BY grp
+) AS z ON z.grp = p.grp
+
+-- name: expected
+-- The pairs that chance may give `least` baskets. Joining on the order of magnitude spares trying every pair.
+-- In: reach, least[, containing]. Out: x (the rarer), y.
+{% set enough = least * (1 - 1e-9) %}
+SELECT x.i AS x, y.i AS y
+FROM (
+    SELECT *, {{ sql.unnest(sql.series(sql.cast("floor(log2(" ~ enough ~ " / by_count))", "int"), "highest")) }} AS magnitude
+    FROM (SELECT *, max(by_rate) OVER (PARTITION BY grp) AS most, {{ sql.cast("ceil(log2(1 + max(by_rate) OVER (PARTITION BY grp)))", "int") }} AS highest FROM {{ reach }} AS r) AS r
+    WHERE by_count * most >= {{ enough }}
+) AS x
+JOIN (
+    SELECT *, {{ sql.cast("floor(log2(greatest(by_rate, 1e-9)))", "int") }} AS magnitude FROM {{ reach }} AS r
+) AS y ON y.grp = x.grp AND y.magnitude = x.magnitude
+WHERE least(x.by_count * y.by_rate, y.by_count * x.by_rate) >= {{ enough }} AND {{ is_rarer("x", "y") }}
+    AND {{ contains_any(sql.list("x.i", "y.i"), containing) }}
+
+-- name: involved
+-- The items of some pairs.
+-- In: items, pairs(x, y). Out: the columns of items.
+SELECT * FROM {{ items }} AS i WHERE i IN (SELECT x FROM {{ pairs }} AS p UNION SELECT y FROM {{ pairs }} AS p)
+
+-- name: subjects
+-- One item of each wanted itemset.
+-- In: items, containing. Out: the columns of items.
+SELECT * FROM {{ items }} AS i WHERE i IN (SELECT {{ sql.at("items", 1) }} FROM {{ containing }} AS w)
+
+-- name: counted
+-- The counted pairs, each once. With wanted itemsets, either item may have been the root.
+-- In: nodes(root, item, n), items[, containing]. Out: x (the rarer), y, n_both.
+SELECT {{ "DISTINCT " if containing }}CASE WHEN {{ is_rarer("a", "b") }} THEN a.i ELSE b.i END AS x,
+    CASE WHEN {{ is_rarer("a", "b") }} THEN b.i ELSE a.i END AS y, p.n AS n_both
+FROM {{ nodes }} AS p
+JOIN {{ items }} AS a ON a.i = p.root
+JOIN {{ items }} AS b ON b.i = p.item
+WHERE {{ contains_any(sql.list("a.i", "b.i"), containing) }}
+
+-- name: with_counts
+-- Candidates with their shared baskets, which may be none.
+-- In: candidates(x, y), counted. Out: x, y, n_both.
+SELECT c.x, c.y, coalesce(p.n_both, 0) AS n_both
+FROM {{ candidates }} AS c LEFT JOIN {{ counted }} AS p ON p.x = c.x AND p.y = c.y
+
+-- name: screened
+-- The pairs that may pass by the commoner item's figure. `gap` is no less than the count's distance from chance.
+-- `room` comes from the bands where neither item is dense, and is no more than what chance leaves of the free baskets,
+-- either shared or not. So the widest gap in the least room gives a p-value that is no larger than the true one.
+-- In: pairs(x, y, n_both), profiles, classes, threshold, apart. Out: id, x, y, n_both.
+{% set bounded %}(
+    SELECT x, y, n_shared, room + gap AS n_both, room AS chance, 0 AS forced, room + greatest(room, gap) AS free
+    FROM (
+        SELECT p.x, p.y, p.n_both AS n_shared,
+            {{ "-" if apart }}(p.n_both
+            {% for band, below in classes %}
+                - x.{{ class_name(band, below) }} * {{ rate("y", band, below, "greatest" if apart else "least") }}
+            {% endfor %}
+            ) AS gap,
+            1e-30
+            {% for band, below in classes %}
+                + CASE WHEN ((x.dense | y.dense) & {{ 2 ** band + (2 ** below if 0 <= below < band else 0) }}) = 0 THEN x.{{ class_name(band, below) }} * {{ rate("y", band, below, "least") }} ELSE 0 END
+            {% endfor %}
+            AS room
+        FROM {{ pairs }} AS p
+        JOIN {{ profiles }} AS x ON x.i = p.x
+        JOIN {{ profiles }} AS y ON y.i = p.y
+        {{ sql.fence() }}
+    ) AS p
+    WHERE gap > 0.5 AND gap * gap > room -- less is far from passing, and spared the logarithms
+){% endset %}
+{% call with_ids() %}
+SELECT x, y, n_shared AS n_both FROM ({{ with_p_values(bounded) }}) AS p WHERE tail <= {{ threshold | literal }}
+{% endcall %}
+
+-- name: edges
+-- The baskets at each band's lower edge, as bitmaps.
+-- In: lengths. Out: block, band, below, bits.
+SELECT {{ block_of("t") }} AS block, band, below, bit_or({{ bit_of("t") }}) AS bits
+FROM {{ lengths }} AS l
+WHERE below < band AND below >= 0
+GROUP BY {{ block_of("t") }}, band, below
+
+-- name: edge_covers
+-- The baskets of the pairs' rarer items that are at an edge.
+-- In: covers, edges, pairs. Out: id, block, bits.
+SELECT c.id, c.block, c.bits & e.bits AS bits
+FROM {{ covers }} AS c
+JOIN (SELECT block, bit_or(bits) AS bits FROM {{ edges }} AS e GROUP BY block) AS e ON e.block = c.block
+WHERE c.id IN (SELECT x FROM {{ pairs }} AS p) AND (c.bits & e.bits) <> 0
+
+-- name: slice
+-- As many of the pairs as one aggregation can take.
+-- In: pairs, slice. Out: id, x, y, n_both.
+SELECT * FROM {{ pairs }} AS p {{ where_slice("id", slice) }}
+
+-- name: shifts
+-- What each pair's shared baskets add to a band, or take from it, by falling below their edge.
+-- In: shared(id, block, bits), edges. Out: id, band, n.
+WITH fallen AS (
+    SELECT s.id, e.band, e.below, {{ sql.cast("sum(" ~ sql.bit_count("s.bits & e.bits") ~ ")", "int") }} AS n
+    FROM {{ shared }} AS s LEFT JOIN {{ edges }} AS e ON e.block = s.block
+    GROUP BY s.id, e.band, e.below
+)
+SELECT id, band, {{ sql.cast("sum(n)", "double") }} AS n
+FROM (SELECT id, band, -n AS n FROM fallen UNION ALL SELECT id, below, n FROM fallen) AS f
+WHERE n <> 0
+GROUP BY id, band
+
+-- name: tested
+-- The test, once with the bands of each item. A band without that item adds nothing to a figure.
+-- In: pairs, strata, shifts. Out: x, y, n_both, low and high (the two figures), p_above, p_below (the larger of each).
+{% set figures %}(
+    SELECT p.x, p.y, p.n_both, f.chance, f.forced, f.free
+    FROM {{ pairs }} AS p
+    JOIN (
+    {% for own, other in [("x", "y"), ("y", "x")] %}
+        {{ "UNION ALL" if not loop.first }}
+        SELECT id, {{ expectation("n_own", "n_other", "n") }}
+        FROM (
+            SELECT p.id, coalesce(a.n_held, 0) AS n_own, coalesce(b.n_whole, 0) + coalesce(s.n, 0) AS n_other, coalesce(a.n_baskets, 1) AS n
+            FROM {{ pairs }} AS p
+            LEFT JOIN (SELECT * FROM {{ strata }} AS s WHERE n_held > 0) AS a ON a.i = p.{{ own }}
+            LEFT JOIN {{ strata }} AS b ON b.i = p.{{ other }} AND b.band = a.band
+            LEFT JOIN {{ shifts }} AS s ON s.id = p.id AND s.band = a.band
+        ) AS s
+        GROUP BY id
+    {% endfor %}
+    ) AS f ON f.id = p.id
+){% endset %}
+SELECT x, y, n_both, min(chance) AS low, max(chance) AS high, max(p_above) AS p_above, max(p_below) AS p_below
+FROM ({{ with_p_values(figures) }}) AS p
+GROUP BY x, y, n_both
+
+-- name: found
+-- The pairs that pass, with the figure that lies nearer to their count. Hiding one moves its left item in every group.
+-- In: tested, names, apart, threshold, least (chance). Out: x, y, n_both, chance, n_lines.
+SELECT t.x, t.y, t.n_both, {{ "t.low" if apart else "t.high" }} AS chance, m.n_lines
+FROM {{ tested }} AS t
+JOIN (SELECT i, {{ sql.cast("sum(n_rows) OVER (PARTITION BY name)", "bigint") }} AS n_lines FROM {{ names }} AS m) AS m ON m.i = t.x
+WHERE {{ "t.low >= %d AND t.p_below" % least if apart else "t.p_above" }} <= {{ threshold | literal }}
+
+-- name: sides
+-- The items of those pairs.
+-- In: items (as itemsets), splits. Out: id, items, n, grp, n_baskets.
+SELECT * FROM {{ items }} AS i WHERE id IN (SELECT x FROM {{ splits }} AS s UNION SELECT y FROM {{ splits }} AS s)

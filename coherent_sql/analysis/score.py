@@ -13,6 +13,7 @@ from coherent_sql.counting.itemsets import count, covers_of
 from coherent_sql.engine.dialect import Value
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import LimitError, OptionError
+from coherent_sql.mine.links import retested
 from coherent_sql.mine.search import SMALL_FACTORIALS
 from coherent_sql.syntax import Names
 
@@ -33,7 +34,7 @@ class SavedRule(NamedTuple):
 class Standard(NamedTuple):
     """What the rules of a list had in common, and so what it means that one of them still holds."""
 
-    kind: Literal["coherent", "classic"]
+    kind: Literal["coherent", "classic", "link", "apart"]
     support: float = 0.0  # the lowest in a classic list
     confidence: float = 0.0
 
@@ -53,6 +54,7 @@ def score(
     columns: Collection[str],
     comparison: Comparison,
     customers: Customers | None,
+    standard: Standard,
 ) -> Table:
     """A query for the rules in their order. `columns` are the optional ones that the result should have."""
     runner = data.runner
@@ -60,10 +62,15 @@ def score(
     _check(data, groups, len(saved), comparison.baseline)
     rules, named = _numbered(data.runner, saved, labels)
     itemsets = NamedItemsets.of(data, named, in_own_group=False)
-    cells, counts = _cells(itemsets, rules, groups), None
+    cells, counts, links = _cells(itemsets, rules, groups), None, None
+    splits = runner.query("analysis/saved.splits", rules=rules, itemsets=itemsets.encoded)
     if customers:
-        splits = runner.query("analysis/saved_splits", rules=rules, itemsets=itemsets.encoded)
         counts = customers.counted(data, splits, itemsets.encoded, None, negative="negative" in columns)
+    if standard.kind in ("link", "apart"):
+        pairs = runner.table("analysis/saved.pairs", splits=splits, itemsets=itemsets.encoded, cells=cells)
+        links = runner.query(
+            "analysis/saved.links", pairs=pairs, tested=retested(data, pairs, apart=standard.kind == "apart")
+        )
     return runner.query(
         "analysis/scores",
         rules=rules,
@@ -73,6 +80,7 @@ def score(
         groups=groups,
         columns=columns,
         customers=counts,
+        links=links,
         p_values=_fisher(data, cells) if "p_value" in columns else None,
         changes=_changes(data, cells, comparison.baseline) if data.grouped else None,
         changed_only=comparison.changed_only,
@@ -129,7 +137,7 @@ def _cells(itemsets: NamedItemsets, rules: Table, groups: Table) -> Table:
         )
     counts = [runner.store(count(data, covers_of(data, of, size, to_count=True))) for size, of in itemsets.by_size(1)]
     tables = {"itemsets": itemsets.encoded, "counts": runner.union(counts), "groups": groups}
-    return runner.table("analysis/saved_cells", rules=rules, **tables)
+    return runner.table("analysis/saved.cells", rules=rules, **tables)
 
 
 def _changes(data: Encoded, cells: Table, baseline: str | None) -> Table:

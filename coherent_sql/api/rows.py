@@ -53,6 +53,7 @@ class ScoredRule(Rule):
     change: float | None = None  # confidence - baseline_confidence
     change_p_value: float | None = None
     beyond_chance: bool | None = None
+    holds: bool | None = None  # for a link: whether it passes its test on this data too
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +102,7 @@ def read_rules(path: str | os.PathLike[str]) -> list[Rule]:
 
     records = rule_records(path, ScoredRule.__dataclass_fields__)
     try:
-        return [typed(ScoredRule if "change" in record else Rule, record) for record in records]
+        return [typed(ScoredRule if "change" in record or "holds" in record else Rule, record) for record in records]
     except TypeError as error:
         raise InputError(f"{path} lacks the counts of its rules. `score` can count them.") from error
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from math import isnan
 from numbers import Real
 from typing import Any
 
@@ -27,7 +28,7 @@ RulesLike = str | os.PathLike[str] | Rule | Iterable[Rule | Family | RuleLike]
 Record = Mapping[str, Any]
 
 OPTIONAL = ("p_value", "closeness", "negative")  # columns that the result has if the rules had them
-READ = (*LISTS, *OPTIONAL, "n_both", "scd", "support", "confidence")
+READ = (*LISTS, *OPTIONAL, "n_both", "scd", "support", "confidence", "chance")
 
 
 class Scores(Result[ScoredRule]):
@@ -42,14 +43,16 @@ class Scores(Result[ScoredRule]):
         columns = {name for name in OPTIONAL if any(record.get(name) not in (None, False) for record in records)}
         if valued and "negative" in columns:
             raise OptionError(NOT_NEGATIVE)
+        self._standard = _standard(records, saved)
         customers = Customers.of(data, len(space.loaded.carried) - 1) if with_customers else None
-        query = score(data, saved, labels.plain if labels.known else None, columns, comparison, customers)
+        query = score(
+            data, saved, labels.plain if labels.known else None, columns, comparison, customers, self._standard
+        )
         if valued:
             query = with_values(data, query, Amounts(data, space.loaded.lines))
         super().__init__(space, reading, data.stats.n_baskets, space.runner.store(query))
         self._free_the_rest()
         self._labels, self._grouped, self._n_rules = labels, data.grouped, len(saved)
-        self._standard = _standard(records)
         ((holding, absent),) = space.runner.rows("analysis/tally.scored", rules=self._table, standard=self._standard)
         self.n_holding: int = holding
         """The rows that still meet the standard of their list."""
@@ -73,6 +76,8 @@ class Scores(Result[ScoredRule]):
         kind, support, confidence = self._standard
         meaning = {
             "coherent": "as coherent",
+            "link": "as linked",
+            "apart": "as apart",
             "classic": f"at the list's lowest support and confidence ({support:.3g} and {confidence:.3g})",
         }
         holding = f"{self.n_holding:,} of {self.size_text} still hold{'s' * (self.n_holding == 1)} {meaning[kind]}"
@@ -124,16 +129,18 @@ def _frame_records(frame: Any) -> list[Record]:
     return [dict(zip(columns, row, strict=True)) for row in zip(*(frame[name] for name in columns), strict=True)]
 
 
-def _standard(records: Sequence[Record]) -> Standard:
+def _standard(records: Sequence[Record], saved: Sequence[SavedRule]) -> Standard:
     """A file does not say how its rules were chosen, so that is read off their figures. Typed rules have none."""
 
-    def lowest(name: str, default: float) -> float:
-        values = (record.get(name) for record in records)
-        return float(min((value for value in values if isinstance(value, Real) and value == value), default=default))
+    def figures(name: str) -> list[float]:
+        given = (record.get(name) for record in records)
+        return [float(value) for value in given if isinstance(value, Real) and not isnan(value)]
 
-    if lowest("scd", 1) > 0:
+    if figures("chance") and all(len(x + y) == 2 and not negative for x, y, negative in saved):
+        return Standard("link" if sum(figures("n_both")) > sum(figures("chance")) else "apart")
+    if all(scd > 0 for scd in figures("scd")):
         return Standard("coherent")
-    return Standard("classic", lowest("support", 0), lowest("confidence", 0))
+    return Standard("classic", min(figures("support"), default=0.0), min(figures("confidence"), default=0.0))
 
 
 def _saved_labels(records: Sequence[Record]) -> Labels:

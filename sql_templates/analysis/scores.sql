@@ -1,6 +1,6 @@
 -- The result: the saved rules in their order, each with a row for every group.
 -- In: rules(place, x, y, negative), named(id, names, labels), labelled, cells, groups, columns (the optional ones
---     wanted), p_values or none, customers or none, changes or none, changed_only.
+--     wanted), p_values or none, customers or none, links or none, changes or none, changed_only.
 -- Out: the columns of mined rules, then those of `changes`.
 {% from "mine/measures.sql" import MEASURES %}
 SELECT {{ "r.grp AS " ~ "group" | ident ~ ", " if changes }}x.names AS antecedent, y.names AS consequent,
@@ -20,6 +20,9 @@ SELECT {{ "r.grp AS " ~ "group" | ident ~ ", " if changes }}x.names AS anteceden
 {% if "negative" in columns %}
     , s.negative
 {% endif %}
+{% if links %}
+    , coalesce(k.chance, 0) AS chance, coalesce(k.holds, FALSE) AS holds
+{% endif %}
 {% if customers %}
     , coalesce(u.n_customers, 0) AS n_customers
 {% endif %}
@@ -33,6 +36,9 @@ JOIN {{ named }} AS y ON y.id = s.y
 JOIN {{ groups }} AS g ON g.grp = r.grp
 {% if p_values %}
 JOIN {{ p_values }} AS p ON p.a = r.a AND p.b = r.b AND p.c = r.c AND p.d = r.d
+{% endif %}
+{% if links %}
+LEFT JOIN {{ links }} AS k ON k.place = r.place AND k.grp = r.grp
 {% endif %}
 {% if customers %}
 LEFT JOIN {{ customers }} AS u ON u.place = r.place AND u.grp = r.grp

@@ -10,8 +10,10 @@ SELECT count(*) FROM {{ rules }} AS r WHERE n_both = 2
 SELECT count(CASE WHEN
 {% if standard.kind == "classic" %}
     support >= {{ standard.support | literal }} AND confidence >= {{ standard.confidence | literal }}
-{% else %}
+{% elif standard.kind == "coherent" %}
     scd > 0
+{% else %}
+    holds
 {% endif %}
     THEN 1 END), count(CASE WHEN support = 0 THEN 1 END)
 FROM {{ rules }} AS r

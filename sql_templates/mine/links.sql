@@ -5,16 +5,13 @@
    lower *edge*. The baskets with one band and one below are a *class*. All that a figure needs is therefore known from
    each item alone, but for the shared baskets at an edge, which *shift* the other item's count down a band. #}
 {% from "chance.sql" import band, expectation, with_p_values %}
-{% from "macros.sql" import bit_of, block_of, contains_any, slot, where_slice, with_ids %}
+{% from "macros.sql" import bit_of, block_of, contains_any, where_slice, with_ids %}
 {# An item's rate in a class: in the band, or in the one below for a shared basket. A basket of one line is not shared. #}
 {% macro rate(item, band, below, bound) -%}
 {{ "%s.rate%d" % (item, band) if below == band or below < 0 else "%s(%s.rate%d, %s.rate%d)" % (bound, item, band, item, below) }}
 {%- endmacro %}
 {% macro class_name(band, below) -%}
 {{ "inner" if below == band else "edge" }}{{ band }}
-{%- endmacro %}
-{% macro is_rarer(a, b) -%}
-({{ a }}.n < {{ b }}.n OR {{ a }}.n = {{ b }}.n AND {{ a }}.name < {{ b }}.name)
 {%- endmacro %}
 -- name: n_pairs
 -- How many pairs share the false alarms: all that the items of two baskets or more could form.
@@ -46,10 +43,9 @@ GROUP BY b.grp, l.band, l.below
 
 -- name: held
 -- Each item's baskets in each class.
--- In: lines, lengths, items. Out: i, band, below, n.
+-- In: lines, lengths. Out: i, band, below, n.
 SELECT l.i, b.band, b.below, count(*) AS n
 FROM {{ lines }} AS l JOIN {{ lengths }} AS b ON b.t = l.t
-WHERE l.i IN (SELECT i FROM {{ items }} AS i)
 GROUP BY l.i, b.band, b.below
 
 -- name: strata
@@ -75,8 +71,8 @@ LEFT JOIN (
 
 -- name: profiles
 -- Each item on one row, for the screen: its rate in each band, its baskets in each class, and a bit for each dense band.
--- In: strata, held, items, classes (a list of band and below). Out: i, grp, name, n, dense, rate0, ..., edge0, ..., inner6, ...
-SELECT i.grp, i.name, i.n, r.*, h.* EXCEPT (i)
+-- In: strata, held, items, classes (a list of band and below). Out: grp, i, dense, rate0, ..., edge0, ..., inner6, ...
+SELECT i.grp, r.*, h.* EXCEPT (i)
 FROM {{ items }} AS i
 JOIN (
     SELECT i, bit_or(CASE WHEN dense THEN {{ sql.cast(sql.bit("band"), "bigint") }} ELSE 0 END) AS dense
@@ -97,8 +93,8 @@ JOIN (
 
 -- name: reach
 -- Two numbers for each item. By Cauchy and Schwarz, chance gives a pair no more than one's by_rate times the other's by_count.
--- In: profiles, sizes (of the classes), classes. Out: i, grp, name, n, by_rate, by_count.
-SELECT p.i, p.grp, p.name, p.n,
+-- In: profiles, sizes (of the classes), classes. Out: i, grp, by_rate, by_count.
+SELECT p.i, p.grp,
     sqrt(0{% for band, below in classes %} + power({{ rate("p", band, below, "greatest") }}, 2) * z.{{ class_name(band, below) }}{% endfor %}) AS by_rate,
     sqrt(0{% for band, below in classes %} + power(p.{{ class_name(band, below) }}, 2) / greatest(z.{{ class_name(band, below) }}, 1){% endfor %}) AS by_count
 FROM {{ profiles }} AS p
@@ -113,8 +109,8 @@ JOIN (
 
 -- name: expected
 -- The pairs that chance may give `least` baskets. Joining on the order of magnitude spares trying every pair.
--- In: reach, least[, containing]. Out: x (the rarer), y.
-{% set enough = least * (1 - 1e-9) %}
+-- In: reach, least[, containing]. Out: x, y (the higher id).
+{% set enough = least * 0.999 %}
 SELECT x.i AS x, y.i AS y
 FROM (
     SELECT *, {{ sql.unnest(sql.series(sql.cast("floor(log2(" ~ enough ~ " / by_count))", "int"), "highest")) }} AS magnitude
@@ -124,7 +120,7 @@ FROM (
 JOIN (
     SELECT *, {{ sql.cast("floor(log2(greatest(by_rate, 1e-9)))", "int") }} AS magnitude FROM {{ reach }} AS r
 ) AS y ON y.grp = x.grp AND y.magnitude = x.magnitude
-WHERE least(x.by_count * y.by_rate, y.by_count * x.by_rate) >= {{ enough }} AND {{ is_rarer("x", "y") }}
+WHERE least(x.by_count * y.by_rate, y.by_count * x.by_rate) >= {{ enough }} AND x.i < y.i
     AND {{ contains_any(sql.list("x.i", "y.i"), containing) }}
 
 -- name: involved
@@ -132,20 +128,37 @@ WHERE least(x.by_count * y.by_rate, y.by_count * x.by_rate) >= {{ enough }} AND 
 -- In: items, pairs(x, y). Out: the columns of items.
 SELECT * FROM {{ items }} AS i WHERE i IN (SELECT x FROM {{ pairs }} AS p UNION SELECT y FROM {{ pairs }} AS p)
 
--- name: subjects
--- One item of each wanted itemset.
--- In: items, containing. Out: the columns of items.
-SELECT * FROM {{ items }} AS i WHERE i IN (SELECT {{ sql.at("items", 1) }} FROM {{ containing }} AS w)
+-- name: lines
+-- The lines of some items.
+-- In: lines(t, i), items. Out: t, i.
+SELECT t, i FROM {{ lines }} AS l WHERE i IN (SELECT i FROM {{ items }} AS i)
 
 -- name: counted
--- The counted pairs, each once. With wanted itemsets, either item may have been the root.
--- In: nodes(root, item, n), items[, containing]. Out: x (the rarer), y, n_both.
-SELECT {{ "DISTINCT " if containing }}CASE WHEN {{ is_rarer("a", "b") }} THEN a.i ELSE b.i END AS x,
-    CASE WHEN {{ is_rarer("a", "b") }} THEN b.i ELSE a.i END AS y, p.n AS n_both
-FROM {{ nodes }} AS p
-JOIN {{ items }} AS a ON a.i = p.root
-JOIN {{ items }} AS b ON b.i = p.item
-WHERE {{ contains_any(sql.list("a.i", "b.i"), containing) }}
+-- The pairs that share enough baskets. A wanted pair is sought from the first item of its wanted itemset.
+-- In: lines, least, slice[, containing]. Out: x, y (the higher id), n_both.
+{% if containing %}
+SELECT DISTINCT least(x, y) AS x, greatest(x, y) AS y, n_both
+FROM (
+{% endif %}
+SELECT a.i AS x, b.i AS y, count(*) AS n_both
+FROM {{ lines }} AS b
+JOIN (SELECT * FROM {{ lines }} AS l {{ where_slice("i", slice) }}) AS a ON a.t = b.t
+{% if containing %}
+WHERE a.i <> b.i AND a.i IN (SELECT {{ sql.at("items", 1) }} FROM {{ containing }} AS w)
+{% else %}
+WHERE a.i < b.i
+{% endif %}
+GROUP BY a.i, b.i
+HAVING count(*) >= {{ least }}
+{% if containing %}
+) AS p
+WHERE {{ contains_any(sql.list("x", "y"), containing) }}
+{% endif %}
+
+-- name: on_bitmaps
+-- The same from the nodes of a growth.
+-- In: nodes(root, item, n). Out: x, y (the higher id), n_both.
+SELECT least(root, item) AS x, greatest(root, item) AS y, n AS n_both FROM {{ nodes }} AS p
 
 -- name: with_counts
 -- Candidates with their shared baskets, which may be none.
@@ -153,32 +166,35 @@ WHERE {{ contains_any(sql.list("a.i", "b.i"), containing) }}
 SELECT c.x, c.y, coalesce(p.n_both, 0) AS n_both
 FROM {{ candidates }} AS c LEFT JOIN {{ counted }} AS p ON p.x = c.x AND p.y = c.y
 
+-- name: bounded
+-- The most striking case of each pair, by y's figure. `gap` is no less than the count's distance from chance. `room` comes from
+-- the bands where neither item is dense, and is no more than what chance leaves of the free baskets, either shared or
+-- not. So the widest gap in the least room gives a p-value that is no larger than the true one.
+-- In: pairs(x, y, n_both), profiles, classes, threshold, apart. Out: x, y, n_shared, and n_both, chance, forced, free of that case.
+SELECT x, y, n_shared, room + gap AS n_both, room AS chance, 0 AS forced, room + greatest(room, gap) AS free
+FROM (
+    SELECT p.x, p.y, p.n_both AS n_shared,
+        {{ "-" if apart }}(p.n_both - (0e0
+        {% for band, below in classes %}
+            + x.{{ class_name(band, below) }} * {{ rate("y", band, below, "greatest" if apart else "least") }}
+        {% endfor %}
+        )) AS gap,
+        1e-30
+        {% for band, below in classes %}
+            + CASE WHEN ((x.dense | y.dense) & {{ 2 ** band + (2 ** below if 0 <= below < band else 0) }}) = 0 THEN x.{{ class_name(band, below) }} * {{ rate("y", band, below, "least") }} ELSE 0 END
+        {% endfor %}
+        AS room
+    FROM {{ pairs }} AS p
+    JOIN {{ profiles }} AS x ON x.i = p.x
+    JOIN {{ profiles }} AS y ON y.i = p.y
+    {{ sql.fence() }}
+) AS p
+-- No p-value for k where chance gives c is under (c / k) ^ k, and that cruder bound drops most.
+WHERE (room + gap) * ln(1 + greatest(gap, 0) / room) >= -ln({{ threshold | literal }})
+
 -- name: screened
--- The pairs that may pass by the commoner item's figure. `gap` is no less than the count's distance from chance.
--- `room` comes from the bands where neither item is dense, and is no more than what chance leaves of the free baskets,
--- either shared or not. So the widest gap in the least room gives a p-value that is no larger than the true one.
--- In: pairs(x, y, n_both), profiles, classes, threshold, apart. Out: id, x, y, n_both.
-{% set bounded %}(
-    SELECT x, y, n_shared, room + gap AS n_both, room AS chance, 0 AS forced, room + greatest(room, gap) AS free
-    FROM (
-        SELECT p.x, p.y, p.n_both AS n_shared,
-            {{ "-" if apart }}(p.n_both
-            {% for band, below in classes %}
-                - x.{{ class_name(band, below) }} * {{ rate("y", band, below, "greatest" if apart else "least") }}
-            {% endfor %}
-            ) AS gap,
-            1e-30
-            {% for band, below in classes %}
-                + CASE WHEN ((x.dense | y.dense) & {{ 2 ** band + (2 ** below if 0 <= below < band else 0) }}) = 0 THEN x.{{ class_name(band, below) }} * {{ rate("y", band, below, "least") }} ELSE 0 END
-            {% endfor %}
-            AS room
-        FROM {{ pairs }} AS p
-        JOIN {{ profiles }} AS x ON x.i = p.x
-        JOIN {{ profiles }} AS y ON y.i = p.y
-        {{ sql.fence() }}
-    ) AS p
-    WHERE gap > 0.5 AND gap * gap > room -- less is far from passing, and spared the logarithms
-){% endset %}
+-- The pairs that pass in their most striking case.
+-- In: bounded, threshold. Out: id, x, y, n_both.
 {% call with_ids() %}
 SELECT x, y, n_shared AS n_both FROM ({{ with_p_values(bounded) }}) AS p WHERE tail <= {{ threshold | literal }}
 {% endcall %}
@@ -219,7 +235,7 @@ GROUP BY id, band
 
 -- name: tested
 -- The test, once with the bands of each item. A band without that item adds nothing to a figure.
--- In: pairs, strata, shifts. Out: x, y, n_both, low and high (the two figures), p_above, p_below (the larger of each).
+-- In: pairs, strata, shifts, apart, threshold, least (chance). Out: x, y, n_both, chance (the less striking figure), holds.
 {% set figures %}(
     SELECT p.x, p.y, p.n_both, f.chance, f.forced, f.free
     FROM {{ pairs }} AS p
@@ -238,17 +254,22 @@ GROUP BY id, band
     {% endfor %}
     ) AS f ON f.id = p.id
 ){% endset %}
-SELECT x, y, n_both, min(chance) AS low, max(chance) AS high, max(p_above) AS p_above, max(p_below) AS p_below
+SELECT x, y, n_both, {{ "min" if apart else "max" }}(chance) AS chance,
+    {{ "min(chance) >= %d AND max(p_below)" % least if apart else "max(p_above)" }} <= {{ threshold | literal }} AS holds
 FROM ({{ with_p_values(figures) }}) AS p
 GROUP BY x, y, n_both
 
 -- name: found
--- The pairs that pass, with the figure that lies nearer to their count. Hiding one moves its left item in every group.
--- In: tested, names, apart, threshold, least (chance). Out: x, y, n_both, chance, n_lines.
-SELECT t.x, t.y, t.n_both, {{ "t.low" if apart else "t.high" }} AS chance, m.n_lines
-FROM {{ tested }} AS t
-JOIN (SELECT i, {{ sql.cast("sum(n_rows) OVER (PARTITION BY name)", "bigint") }} AS n_lines FROM {{ names }} AS m) AS m ON m.i = t.x
-WHERE {{ "t.low >= %d AND t.p_below" % least if apart else "t.p_above" }} <= {{ threshold | literal }}
+-- The pairs that pass. Hiding one moves its left item in every group.
+-- In: tested, items, names. Out: x (the rarer), y, n_both, chance, n_lines.
+WITH passed AS (
+    SELECT CASE WHEN x.n < y.n OR x.n = y.n AND x.name < y.name THEN t.x ELSE t.y END AS x, t.x + t.y AS total, t.n_both, t.chance
+    FROM {{ tested }} AS t JOIN {{ items }} AS x ON x.i = t.x JOIN {{ items }} AS y ON y.i = t.y
+    WHERE t.holds
+)
+SELECT p.x, p.total - p.x AS y, p.n_both, p.chance, m.n_lines
+FROM passed AS p
+JOIN (SELECT i, {{ sql.cast("sum(n_rows) OVER (PARTITION BY name)", "bigint") }} AS n_lines FROM {{ names }} AS m) AS m ON m.i = p.x
 
 -- name: sides
 -- The items of those pairs.

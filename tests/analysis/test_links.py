@@ -109,6 +109,7 @@ def test_each_group_is_tested_among_its_own_baskets(engine, tmp_path, monkeypatc
     source = open_baskets(tmp_path / "lines.csv", **engine)
     sizes = [sum(n >= 2 for n in Counter(item for b in baskets for item in b).values()) for baskets in groups.values()]
     assert sizes[0] == sizes[1]
+    monkeypatch.setattr(links, "COOCCURRENCE_COST", 0)
     monkeypatch.setattr(links, "FALSE_ALARMS", 0.1)  # each of the two groups has half
     for apart in (False, True):
         found = list(source.links(by="month", apart=apart))

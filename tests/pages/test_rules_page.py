@@ -367,6 +367,21 @@ def test_near_misses_are_not_called_coherent(view, bakery):
     assert "Closeness" in page.inner_text("#rules thead")
 
 
+@pytest.mark.parametrize(
+    ("apart", "first", "both"), [(False, "Frosting => Cake mix", "43"), (True, "Medium eggs => Large eggs", "0")]
+)
+def test_links(view, bakery, apart, first, both):
+    names_from = f"{bakery.with_name('grocer_products.csv')}:name"
+    page = view(open_baskets(bakery.with_name("grocer_sales.csv"), names=names_from).links(apart=apart))
+    assert (names(page).first.inner_text(), cells(page)[0]) == (first, both)
+    assert "Chance" in page.inner_text("#rules thead")
+    show(page, "Network")
+    assert page.locator(".link text").first.text_content() == both
+    show(page, "Plot")
+    page.check("#pick")
+    expect(page.locator("#take")).to_have_text("Hide 1 picked…")
+
+
 def test_a_negative_rule_is_no_secret(view, bakery):
     page = view(open_baskets(bakery).mine(negative=True, max_size=2))
     assert names(page).first.inner_text() == "Coffee <=> not Donuts"

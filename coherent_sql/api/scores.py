@@ -28,7 +28,9 @@ RulesLike = str | os.PathLike[str] | Rule | Iterable[Rule | Family | RuleLike]
 Record = Mapping[str, Any]
 
 OPTIONAL = ("p_value", "closeness", "negative")  # columns that the result has if the rules had them
-READ = (*LISTS, *OPTIONAL, "n_both", "scd", "support", "confidence", "chance")
+NEEDED = (*LISTS, *OPTIONAL, "n_both")
+HINTS = ("scd", "support", "confidence", "chance")  # at how the rules were chosen
+READ = NEEDED + HINTS
 
 
 class Scores(Result[ScoredRule]):
@@ -98,7 +100,7 @@ def given_records(rules: RulesLike) -> Sequence[Record]:
     if isinstance(rules, Rule) or (isinstance(rules, str) and syntax.is_rule(rules)):
         return [_record(rules)]
     if isinstance(rules, str | os.PathLike):
-        return rule_records(rules, READ)
+        return rule_records(rules, NEEDED, HINTS)
     if hasattr(rules, "columns"):
         return _frame_records(rules)
     if not isinstance(rules, Iterable):

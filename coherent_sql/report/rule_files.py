@@ -32,11 +32,14 @@ def rule_file(given: str | os.PathLike[str]) -> tuple[Path, str | None]:
     return (Path(file), table) if file.lower().endswith(".duckdb") else (Path(given), None)
 
 
-def rule_records(given: str | os.PathLike[str], wanted: Collection[str]) -> list[Record]:
-    """A record for each rule, with at least those of the wanted columns that the file has."""
-    path, table = rule_file(given)
+def rule_records(given: str | os.PathLike[str], needed: Collection[str], hints: Collection[str] = ()) -> list[Record]:
+    """A record for each rule, with at least those of these columns that the file has.
+
+    `hints` are figures that a spreadsheet may have reformatted. One that is no number is None.
+    """
+    (path, table), wanted = rule_file(given), [*needed, *hints]
     readers: dict[str, Callable[[], list[Record]]] = {
-        ".csv": lambda: _from_csv(path, wanted),
+        ".csv": lambda: _from_csv(path, wanted, hints),
         ".json": lambda: _from_json(path),
         ".parquet": lambda: _from_parquet(path, wanted),
         ".duckdb": lambda: _from_database(path, table, wanted),
@@ -52,8 +55,11 @@ def rule_records(given: str | os.PathLike[str], wanted: Collection[str]) -> list
         raise InputError(f"Cannot read {path} as a list of rules: {cause}") from error
 
 
-def _from_csv(path: Path, wanted: Collection[str]) -> list[Record]:
-    value = cache(_value)  # sides and counts repeat
+def _from_csv(path: Path, wanted: Collection[str], hints: Collection[str]) -> list[Record]:
+    @cache  # sides and counts repeat
+    def value(column: str, text: str) -> Any:
+        return _figure(text) if column in hints else _value(column, text)
+
     with path.open(encoding="utf-8-sig", newline="") as file:
         first = file.readline()
         delimiter = max(",;\t", key=first.count)  # a spreadsheet may have saved the file again
@@ -64,6 +70,13 @@ def _from_csv(path: Path, wanted: Collection[str]) -> list[Record]:
             return [{name: value(name, row[k]) for name, k in places.items()} for row in rows if "".join(row).strip()]
         except (ValueError, IndexError) as error:
             raise ValueError(f"line {rows.line_num + 1} is not a rule ({error}).") from error
+
+
+def _figure(text: str) -> float | None:
+    try:
+        return float(text.replace(",", "."))
+    except ValueError:
+        return None
 
 
 def _value(column: str, text: str) -> Any:

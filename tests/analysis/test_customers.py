@@ -166,6 +166,14 @@ def test_score_says_how_many_rules_still_hold():
     assert "1 of 3 rules still holds as coherent, and 1 never occurs." in repr(scores)
 
 
+def test_figures_that_a_spreadsheet_reformatted_do_not_stop_score(bakery, tmp_path):
+    (tmp_path / "rules.csv").write_text(
+        "antecedent;consequent;scd;support;confidence\nMilk;Tea;-1;16%;0,6\nBread;Tea;-9;;0,7"
+    )
+    scores = open_baskets(bakery).score(tmp_path / "rules.csv")
+    assert ([rule.confidence >= 0.6 for rule in scores], scores.n_holding) == ([True, False], 1)
+
+
 def test_a_classic_rule_holds_at_the_thresholds_of_its_list(cli, bakery):
     cli("classic", "rules", bakery, "--min-count", 5, "--min-confidence", 0.5, "--out", "rules.csv")
     n = len(read_rules("rules.csv"))

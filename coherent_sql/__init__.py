@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from coherent_sql.api.ledgers import LedgerSummary, read_ledger
     from coherent_sql.api.plan import Plan
     from coherent_sql.api.recommendations import Recommendations
-    from coherent_sql.api.results import Families, Itemsets, Rules
+    from coherent_sql.api.results import Families, Itemsets, Links, Rules
     from coherent_sql.api.rows import Family, Itemset, Recommendation, Rule, ScoredRule, read_rules
     from coherent_sql.api.scores import Scores
     from coherent_sql.api.scripts import Script, sql_script
@@ -36,7 +36,7 @@ _HOMES = {
     "api.ledgers": ["LedgerSummary", "read_ledger"],
     "api.plan": ["Plan"],
     "api.recommendations": ["Recommendations"],
-    "api.results": ["Families", "Itemsets", "Rules"],
+    "api.results": ["Families", "Itemsets", "Links", "Rules"],
     "api.rows": ["Family", "Itemset", "Recommendation", "Rule", "ScoredRule", "read_rules"],
     "api.scores": ["Scores"],
     "api.scripts": ["Script", "sql_script"],
@@ -46,38 +46,10 @@ _HOMES = {
 }
 
 __all__ = [
-    "Audit",
-    "Baskets",
-    "CannotHideError",
-    "CoherentSqlError",
-    "EngineError",
-    "Explanation",
-    "Families",
-    "Family",
-    "Info",
-    "InputError",
-    "Itemset",
-    "Itemsets",
-    "LedgerSummary",
-    "LimitError",
-    "OptionError",
-    "OutputError",
-    "Plan",
-    "Policy",
-    "PreparedBaskets",
-    "Recommendation",
-    "Recommendations",
-    "Rule",
-    "Rules",
-    "ScoredRule",
-    "Scores",
-    "Script",
-    "UnknownItemError",
-    "Verdict",
-    "open_baskets",
-    "read_ledger",
-    "read_rules",
-    "sql_script",
+    "Audit", "Baskets", "CannotHideError", "CoherentSqlError", "EngineError", "Explanation", "Families", "Family",
+    "Info", "InputError", "Itemset", "Itemsets", "LedgerSummary", "LimitError", "Links", "OptionError", "OutputError",
+    "Plan", "Policy", "PreparedBaskets", "Recommendation", "Recommendations", "Rule", "Rules", "ScoredRule", "Scores",
+    "Script", "UnknownItemError", "Verdict", "open_baskets", "read_ledger", "read_rules", "sql_script",
 ]  # fmt: skip
 
 logging.getLogger(__name__).addHandler(logging.NullHandler())

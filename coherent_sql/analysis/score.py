@@ -4,14 +4,16 @@ import logging
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from coherent_sql.analysis.itemsets import NamedItemsets
+from coherent_sql.counting.customers import Customers
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.itemsets import count, covers_of
 from coherent_sql.engine.dialect import Value
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import LimitError, OptionError
+from coherent_sql.mine.links import retested
 from coherent_sql.mine.search import SMALL_FACTORIALS
 from coherent_sql.syntax import Names
 
@@ -29,6 +31,14 @@ class SavedRule(NamedTuple):
     negative: bool
 
 
+class Standard(NamedTuple):
+    """What the rules of a list had in common, and so what it means that one of them still holds."""
+
+    kind: Literal["coherent", "classic", "link", "apart"]
+    support: float = 0.0  # the lowest in a classic list
+    confidence: float = 0.0
+
+
 @dataclass(frozen=True)
 class Comparison:
     """How groups are compared."""
@@ -43,13 +53,24 @@ def score(
     labels: Callable[[Names], Names] | None,
     columns: Collection[str],
     comparison: Comparison,
+    customers: Customers | None,
+    standard: Standard,
 ) -> Table:
     """A query for the rules in their order. `columns` are the optional ones that the result should have."""
     runner = data.runner
     groups = runner.table("analysis/groups", baskets=data.baskets)
     _check(data, groups, len(saved), comparison.baseline)
     rules, named = _numbered(data.runner, saved, labels)
-    cells = _cells(data, rules, named, groups)
+    itemsets = NamedItemsets.of(data, named, in_own_group=False)
+    cells, counts, links = _cells(itemsets, rules, groups), None, None
+    splits = runner.query("analysis/saved.splits", rules=rules, itemsets=itemsets.encoded)
+    if customers:
+        counts = customers.counted(data, splits, itemsets.encoded, None, negative="negative" in columns)
+    if standard.kind in ("link", "apart"):
+        pairs = runner.table("analysis/saved.pairs", splits=splits, itemsets=itemsets.encoded, cells=cells)
+        links = runner.query(
+            "analysis/saved.links", pairs=pairs, tested=retested(data, pairs, apart=standard.kind == "apart")
+        )
     return runner.query(
         "analysis/scores",
         rules=rules,
@@ -58,6 +79,8 @@ def score(
         cells=cells,
         groups=groups,
         columns=columns,
+        customers=counts,
+        links=links,
         p_values=_fisher(data, cells) if "p_value" in columns else None,
         changes=_changes(data, cells, comparison.baseline) if data.grouped else None,
         changed_only=comparison.changed_only,
@@ -102,20 +125,19 @@ def _in_batches(runner: AnyRunner, name: str, columns: Mapping[str, str], rows: 
     return runner.union(tables)
 
 
-def _cells(data: Encoded, rules: Table, named: Table, groups: Table) -> Table:
-    runner = data.runner
+def _cells(itemsets: NamedItemsets, rules: Table, groups: Table) -> Table:
+    data, runner = itemsets.data, itemsets.data.runner
     ((n_named, n_unknown, example),) = runner.rows(
-        "analysis/unknown_names", named=named, items=data.items, spelling=data.spelling
+        "analysis/unknown_names", named=itemsets.named, items=data.items, spelling=data.spelling
     )
     if n_unknown:
         log.warning(
             "%s of the rules' %s items, such as %r, are not in this data, and count as never bought.",
             *(f"{n_unknown:,}", f"{n_named:,}", example),
         )
-    itemsets = NamedItemsets.of(data, named, in_own_group=False)
     counts = [runner.store(count(data, covers_of(data, of, size, to_count=True))) for size, of in itemsets.by_size(1)]
     tables = {"itemsets": itemsets.encoded, "counts": runner.union(counts), "groups": groups}
-    return runner.table("analysis/saved_cells", rules=rules, **tables)
+    return runner.table("analysis/saved.cells", rules=rules, **tables)
 
 
 def _changes(data: Encoded, cells: Table, baseline: str | None) -> Table:

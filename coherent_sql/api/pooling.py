@@ -45,6 +45,8 @@ def pooled(space: Workspace) -> Pool:
     if n_rows == n_keyless:
         raise InputError("The release holds no baskets.")
     log.info("Read as %s.", pool.loaded.description)
+    for note in pool.loaded.notes:
+        log.info("%s", note)
     if n_keyless:
         log.warning("%s lines with no tid were skipped.", f"{n_keyless:,}")
     return replace(pool, loaded=replace(pool.loaded, lines=replace(pool.loaded.lines, size=n_rows)))

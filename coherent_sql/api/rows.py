@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, TypeVar
 
 from coherent_sql.errors import InputError
@@ -35,6 +35,11 @@ class Rule:
     consequent_names: Names | None = None
     value: float | None = None  # of the whole baskets that hold both sides
     item_value: float | None = None  # of the rule's own items in those baskets
+    # By keyword only, so that the fields of ScoredRule keep their places.
+    _: KW_ONLY
+    n_customers: int | None = None
+    chance: float | None = None  # for a link: the shared baskets that chance would give
+    n_lines: int | None = None  # for a link: the lines of the antecedent, which hiding it would move
 
     def __str__(self) -> str:
         return show_rule(self.antecedent, self.consequent, "=> not" if self.negative else "=>")
@@ -48,6 +53,7 @@ class ScoredRule(Rule):
     change: float | None = None  # confidence - baseline_confidence
     change_p_value: float | None = None
     beyond_chance: bool | None = None
+    holds: bool | None = None  # for a link: whether it passes its test on this data too
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +102,7 @@ def read_rules(path: str | os.PathLike[str]) -> list[Rule]:
 
     records = rule_records(path, ScoredRule.__dataclass_fields__)
     try:
-        return [typed(ScoredRule if "change" in record else Rule, record) for record in records]
+        return [typed(ScoredRule if "change" in record or "holds" in record else Rule, record) for record in records]
     except TypeError as error:
         raise InputError(f"{path} lacks the counts of its rules. `score` can count them.") from error
 

@@ -4,12 +4,12 @@ import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Generic, Literal, TypedDict, TypeVar, Unpack
+from typing import Generic, Literal, TypedDict, TypeVar, Unpack, cast
 
 from coherent_sql import syntax
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.found import Criterion, least_lift, threshold, whole_number
-from coherent_sql.mine.request import DEFAULT_MIN_COUNT, ItemsetSearch, Measure, RuleSearch
+from coherent_sql.mine.request import DEFAULT_MIN_COUNT, DEFAULT_MIN_CUSTOMERS, ItemsetSearch, Measure, RuleSearch
 from coherent_sql.mine.top import COUNTS, SHARES
 from coherent_sql.syntax import ItemsetLike, Names, Number
 
@@ -35,6 +35,16 @@ class RuleOptions(ScopeOptions, total=False):
     p_values: bool
     sort: Measure | None
     value: str | None
+    customer: str | None
+    min_customers: int | None
+
+
+class LinkOptions(TypedDict, total=False):
+    containing: Alternatives
+    top: int | None
+    by: str | None
+    customer: str | None
+    min_customers: int | None
 
 
 class Searches(ABC, Generic[R, S]):
@@ -48,7 +58,7 @@ class Searches(ABC, Generic[R, S]):
         **options: Unpack[RuleOptions],
     ) -> R:
         """Coherent rules; with `negative`, rules X <=> not Y; with `near`, that many closest misses."""
-        _check_keywords(self.mine, options, RuleOptions)
+        check_keywords(self.mine, options, RuleOptions)
         if search not in ("complete", "levelwise"):
             raise OptionError(f"--search takes complete or levelwise, not {search!r}.")
         min_count = whole_number(min_count, "--min-count")
@@ -70,7 +80,7 @@ class Searches(ABC, Generic[R, S]):
 
         With `top`, either threshold may be left out. The rules then come by leverage, unless `sort` says otherwise.
         """
-        _check_keywords(self.classic_rules, options, RuleOptions)
+        check_keywords(self.classic_rules, options, RuleOptions)
         no_floor, no_strength = min_support is None and min_count is None, min_confidence is None and min_lift is None
         if options.get("top") is None and no_floor:
             raise OptionError(f"Give either --min-support (a fraction of the baskets) or --min-count. {OR_TOP}")
@@ -95,7 +105,7 @@ class Searches(ABC, Generic[R, S]):
         **options: Unpack[ScopeOptions],
     ) -> S:
         """Itemsets that meet a support or a count."""
-        _check_keywords(self.classic_itemsets, options, ScopeOptions)
+        check_keywords(self.classic_itemsets, options, ScopeOptions)
         search = ItemsetSearch(
             threshold(min_count, min_support),
             max_size=_count(options.get("max_size"), "--max-size"),
@@ -112,6 +122,12 @@ class Searches(ABC, Generic[R, S]):
     def _itemsets(self, search: ItemsetSearch, by: str | None) -> S: ...
 
 
+def link_search(apart: bool, options: LinkOptions) -> tuple[RuleSearch, str | None]:
+    """The search, and its --by."""
+    given = cast(RuleOptions, options)
+    return _rule_search(Criterion.link(apart=apart), given), _by(given)
+
+
 def several_itemsets(value: Alternatives) -> tuple[Names, ...]:
     """One itemset as text, one item as a number, or any number of itemsets."""
     if value is None:
@@ -121,6 +137,9 @@ def several_itemsets(value: Alternatives) -> tuple[Names, ...]:
 
 
 def _rule_search(criterion: Criterion, options: RuleOptions) -> RuleSearch:
+    min_customers = _count(options.get("min_customers"), "--min-customers")
+    if min_customers and not options.get("customer"):
+        raise OptionError("--min-customers needs --customer COLUMN.")
     return RuleSearch(
         criterion,
         max_size=_count(options.get("max_size"), "--max-size", least=2),
@@ -132,10 +151,12 @@ def _rule_search(criterion: Criterion, options: RuleOptions) -> RuleSearch:
         sort=options.get("sort"),
         top=_count(options.get("top"), "--top"),
         value=_column(options.get("value"), "--value"),
+        customer=_column(options.get("customer"), "--customer"),
+        min_customers=min_customers or DEFAULT_MIN_CUSTOMERS,
     )
 
 
-def _check_keywords(method: Callable[..., object], given: Mapping[str, object], options: type) -> None:
+def check_keywords(method: Callable[..., object], given: Mapping[str, object], options: type) -> None:
     if unknown := given.keys() - options.__annotations__.keys():
         own = [name for name in inspect.signature(method).parameters if name != "options"]
         known = ", ".join([*own, *options.__annotations__])

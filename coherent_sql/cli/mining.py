@@ -1,13 +1,22 @@
-"""mine, classic rules and classic itemsets."""
+"""mine, links, classic rules and classic itemsets."""
 
 from typing import Annotated
 
 from coherent_sql.api.results import Rules
 from coherent_sql.cli import console
 from coherent_sql.cli.options import Source, SourceGroup, switch, text
-from coherent_sql.cli.output import SHOWN, OutputGroup
-from coherent_sql.cli.search_options import ClassicGroup, CoherentGroup, ItemsetsGroup, RulesGroup, SupportGroup
+from coherent_sql.cli.output import SHOWN, OutputGroup, show
+from coherent_sql.cli.search_options import (
+    ClassicGroup,
+    CoherentGroup,
+    CustomerGroup,
+    ItemsetsGroup,
+    PairsGroup,
+    RulesGroup,
+    SupportGroup,
+)
 from coherent_sql.errors import LimitError
+from coherent_sql.mine.summary import counted
 
 
 class RulesOutputGroup(OutputGroup):
@@ -17,6 +26,10 @@ class RulesOutputGroup(OutputGroup):
     report: Annotated[
         str | None, text("FILE.html", "Also write an offline page to search, sort and plot the rules.")
     ] = None
+
+    @property
+    def only_shows_rules(self) -> bool:
+        return self.format in (None, "table") and not (self.out or self.into or self.report or self.families)
 
     def deliver_rules(self, rules: Rules, top: int | None) -> None:
         found = rules.families(top) if self.families else rules
@@ -40,6 +53,17 @@ def mine(
         output.deliver_rules(found, rules.top or search.near)
 
 
+def links(
+    source: Source, pairs: PairsGroup, customers: CustomerGroup, output: RulesOutputGroup, reading: SourceGroup
+) -> None:
+    """Find the pairs that go together beyond chance, or with --apart those that avoid each other."""
+    baskets = reading.open(source)
+    output.check(baskets, output.report)
+    options = pairs.given("top") if output.families else pairs.given()
+    with baskets.links(**options, **customers.given()) as found:
+        output.deliver_rules(found, pairs.top)
+
+
 def classic_rules(
     source: Source, thresholds: ClassicGroup, rules: RulesGroup, output: RulesOutputGroup, reading: SourceGroup
 ) -> None:
@@ -50,8 +74,16 @@ def classic_rules(
     given = thresholds.given().keys()
     bounded = given & {"min_count", "min_support"} and given & {"min_confidence", "min_lift"}
     options = rules.given("top") if output.families and bounded else rules.given()
+    # On the terminal a rule shares its row with its mirror, so it may take twice as many to fill the rows.
+    n_rows = rules.top if output.only_shows_rules and rules.top and rules.top > 0 else None
+    if n_rows:
+        options["top"] = 2 * n_rows
     with baskets.classic_rules(**thresholds.given(), **options) as found:
-        output.deliver_rules(found, rules.top)
+        if found and n_rows:
+            glance, scope = found.best_rows(n_rows)
+            show(glance, f"{counted(len(glance.listing.rows), 'rule')} in {counted(found.baskets, 'basket')}.", scope)
+        else:
+            output.deliver_rules(found, rules.top)
 
 
 def classic_itemsets(

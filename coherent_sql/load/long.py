@@ -48,6 +48,7 @@ def read_in_place(
         grouped=options.by is not None,
         carried=carried_types(options.carry, columns),
         decimal=options.decimal,
+        other_columns=tuple(name for name in columns or () if (name,) != options.tid and name != key),
     )
     opener = opener or (lambda name: Catalogue(Table(qualified(runner.sql, name)), None))
     return Lookups(runner, options, opener, loaded).apply(table, columns, key)

@@ -103,3 +103,4 @@ class Loaded:
     catalogue: Catalogue | None = None
     decimal: Decimal | None = None  # as the user stated it
     of_order: frozenset[str] = frozenset()  # the carried columns that were filled from one line of each basket
+    other_columns: tuple[str, ...] = ()  # of the source: those that are neither items nor the basket's whole key

@@ -7,7 +7,13 @@ from coherent_sql.syntax import Names, show_itemset
 
 def rules_scope(search: RuleSearch) -> str:
     criterion = search.criterion
-    rests = f"on {_floor(criterion.floor)} or more"
+    if criterion.by_chance:
+        how = "more" if criterion.kind == "link" else "fewer"
+        return (
+            f"Complete: every pair that shares {how} baskets than chance allows, given their lengths"
+            f"{_customers(search) and ','}{_customers(search)}{_containing(search.containing)}.{_top(search.top)}"
+        )
+    rests = f"on {_floor(criterion.floor)} or more{_customers(search)}"
     if search.near:
         return f"The pairs nearest to coherence, of those {rests}{_containing(search.containing)}."
     kind = {"coherent": "coherent rule", "negative": "rule X <=> not Y", "classic": "rule"}[criterion.kind]
@@ -35,6 +41,10 @@ def itemsets_scope(search: ItemsetSearch) -> str:
     kind = f"{search.condense} itemset" if search.condense else "itemset"
     what = f"{kind} {_size(search.max_size)} in {_floor(search.floor)} or more{_containing(search.containing)}"
     return f"Complete: every {what}.{_top(search.top)}"
+
+
+def _customers(search: RuleSearch) -> str:
+    return f" from at least {search.min_customers:,} customers" if search.customer and search.min_customers > 1 else ""
 
 
 def _floor(floor: Floor) -> str:

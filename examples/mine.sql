@@ -261,7 +261,7 @@ JOIN (
 GROUP BY f.root, l.i
 HAVING count(f.root + l.i) >= 2;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_013_first_level AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_013_nodes AS
 -- The pairs that may share enough baskets, as the nodes of a growth.
 -- In: pairs(root, item, n), roots, root_covers, items, partners. Out: id, root, parent, item, items, n, need, x_only.
 WITH made AS MATERIALIZED (
@@ -298,7 +298,7 @@ FROM (
     -- The nodes worth testing as a rule's left side.
     -- In: nodes, roots, floor, confidence[, containing]. Out: id, root, items, n.
     SELECT c.id, c.root, c.items, c.n
-    FROM coherent_sql_013_first_level AS c
+    FROM coherent_sql_013_nodes AS c
     WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.x_only)::INTEGER + 1 AS BIGINT) * 1
 ) AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
@@ -349,8 +349,8 @@ WITH made AS MATERIALIZED (
 SELECT root, parent, item, array_append(items, item) AS items, n, need, x_only
 FROM (
     SELECT a.root, a.id AS parent, b.item, a.items, least(a.n, b.n) AS n, a.need, a.x_only & b.x_only AS x_only
-    FROM (SELECT * FROM coherent_sql_013_first_level ) AS a
-    JOIN coherent_sql_013_first_level AS b ON b.parent = a.parent
+    FROM (SELECT * FROM coherent_sql_013_nodes ) AS a
+    JOIN coherent_sql_013_nodes AS b ON b.parent = a.parent
     WHERE a.item < b.item
         AND CAST(least(a.n, b.n) AS BIGINT) * 2 >= CAST(least(a.n, b.n) + bit_count(a.x_only & b.x_only)::INTEGER + 1 AS BIGINT) * 1
 ) AS c
@@ -473,8 +473,8 @@ JOIN (
 
 CREATE OR REPLACE TABLE "coherent_rules" AS
 -- The result: rules with their names, cells and measures, best first.
--- In: cells, sides, names[, p_values], grouped, labels, order (a measure), top, near, negative, significant (a level),
--- fixed (the items of a target). Out: the columns that docs/mining.md lists.
+-- In: cells, sides, names[, p_values], customers, grouped, labels, order (a measure), top, near, by_chance,
+-- negative, significant (a level), fixed (the items of a target). Out: the columns that docs/mining.md lists.
 SELECT x.names AS antecedent, y.names AS consequent,
     r.n_both, r.n_x_only AS n_antecedent_only, r.n_y_only AS n_consequent_only, r.n_neither,
     (least(r.a, r.d) - greatest(r.b, r.c)) AS scd,
@@ -488,11 +488,12 @@ SELECT x.names AS antecedent, y.names AS consequent,
 FROM (
     -- The four cells of each rule. A symmetric rule is turned so that its rarer side is on the left.
     -- a, b, c and d are the cells that measures use: for X <=> not Y, those of X and "not Y".
-    -- In: splits, sides, turned, negative. Out: x, y, n_both, n_x_only, n_y_only, n_neither, a, b, c, d.
+    -- In: splits(x, y, n_both, ...), sides, turned, negative. Out: the columns of splits, n_x_only, n_y_only, n_neither, a, b, c, d[, negative].
     SELECT *,
         n_both AS a, n_x_only AS b, n_y_only AS c, n_neither AS d
     FROM (
-        SELECT CASE WHEN (x.n > y.n OR x.n = y.n AND x.place > y.place) THEN s.y ELSE s.x END AS x, CASE WHEN (x.n > y.n OR x.n = y.n AND x.place > y.place) THEN s.x ELSE s.y END AS y, s.n_both,
+        SELECT CASE WHEN (x.n > y.n OR x.n = y.n AND x.place > y.place) THEN s.y ELSE s.x END AS x, CASE WHEN (x.n > y.n OR x.n = y.n AND x.place > y.place) THEN s.x ELSE s.y END AS y,
+            s.* EXCEPT (x, y),
             CASE WHEN (x.n > y.n OR x.n = y.n AND x.place > y.place) THEN y.n ELSE x.n END - s.n_both AS n_x_only,
             CASE WHEN (x.n > y.n OR x.n = y.n AND x.place > y.place) THEN x.n ELSE y.n END - s.n_both AS n_y_only,
             x.n_baskets - x.n - y.n + s.n_both AS n_neither
@@ -518,7 +519,7 @@ DROP TABLE IF EXISTS temp.coherent_sql_003_rows;
 DROP TABLE IF EXISTS temp.coherent_sql_004_covers;
 DROP TABLE IF EXISTS temp.coherent_sql_005_items;
 DROP TABLE IF EXISTS temp.coherent_sql_006_roots;
-DROP TABLE IF EXISTS temp.coherent_sql_013_first_level;
+DROP TABLE IF EXISTS temp.coherent_sql_013_nodes;
 DROP TABLE IF EXISTS temp.coherent_sql_015_counted_rules;
 DROP TABLE IF EXISTS temp.coherent_sql_020_counted_rules;
 DROP TABLE IF EXISTS temp.coherent_sql_021_rule_sides;

@@ -101,9 +101,9 @@ def test_logging_and_progress(bakery, caplog):
     steps = []
     with caplog.at_level(logging.DEBUG, "coherent_sql"):
         open_baskets(bakery, progress=lambda step, done: steps.append(step)).mine()
-    assert "counting/covers" in steps
+    assert "counting/encode.covers" in steps
     assert "97 lines = 97 kept" in caplog.text
-    assert "-- counting/covers: " in caplog.text
+    assert "-- counting/encode.covers: " in caplog.text
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".json", ".parquet"])

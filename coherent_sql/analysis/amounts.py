@@ -44,7 +44,7 @@ class Amounts:
         if self._is_dense(covers) and (planes := self._planes):
             values = runner.table("analysis/values_by_planes", itemsets=itemsets, size=size, covers=covers, **planes)
         else:
-            holders = runner.query("counting/occurrences", covers=covers)
+            holders = runner.query("counting/encode.occurrences", covers=covers)
             amounts = {"amounts": self._amounts, "totals": self._totals}
             values = runner.table("analysis/values_by_rows", itemsets=itemsets, size=size, holders=holders, **amounts)
         runner.drop(covers)

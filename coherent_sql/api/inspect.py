@@ -85,11 +85,11 @@ class Explanation(Displayed):
 def info(space: Workspace, top: int) -> Info:
     data, reading = space.encode()
     runner, stats = space.runner, data.stats
-    ((*lengths, empty),) = runner.rows("counting/lengths", baskets=data.baskets, lines=data.lines)
-    singles = runner.query("mine/commonest", items=data.items, top=top)
+    ((*lengths, empty),) = runner.rows("counting/encode.lengths", baskets=data.baskets, lines=data.lines)
+    singles = runner.query("mine/result.commonest", items=data.items, top=top)
     labels = space.loaded.labels
     rows = runner.rows(
-        "mine/itemsets", sides=named_sides(data, singles, labels), grouped=False, top=None, labels=labels
+        "mine/result.itemsets", sides=named_sides(data, singles, labels), grouped=False, top=None, labels=labels
     )
     commonest = [
         {"item": items[0]} | ({"name": names[0][0]} if names else {}) | {"count": n, "support": support}

@@ -12,8 +12,8 @@ def store(space: Workspace, database: PathLike, table: str | None, replace: bool
     target = check_output(database, force=True, sources=space.inputs, suffixes=[".duckdb"])
     runner, source = space.runner, space.loaded.lines
     names = item_names(runner, source, space.spelling)
-    lines = runner.query("counting/cleaned", source=source, names=names)
-    ((with_tid, with_item),) = runner.rows("counting/cleaned_counts", source=source, names=names)
+    lines = runner.query("counting/encode.cleaned", source=source, names=names)
+    ((with_tid, with_item),) = runner.rows("counting/encode.cleaned_counts", source=source, names=names)
     reading = space.reading(with_tid, with_item, distinct=None)
     new = NewTable(
         name_parts(table) if table else name_parts(space.settings.read.table or DEFAULT_TABLE)[-1:],

@@ -79,7 +79,7 @@ def lacking(space: Workspace, names: Table, wanted: Iterable[str]) -> list[str]:
     """The wanted names that a table with a column `name` lacks."""
     if not (asked := list(wanted)):
         return []
-    rows = space.runner.rows("counting/absent", names=names, wanted=asked, spelling=space.spelling, loud=False)
+    rows = space.runner.rows("counting/lookup.absent", names=names, wanted=asked, spelling=space.spelling, loud=False)
     return [name for name in asked if (name,) in rows]
 
 
@@ -94,7 +94,7 @@ def absent_items(
     if unknown:
         if not space.loaded.catalogue and any("=" in name for name in unknown):
             advice = " A category needs --catalogue."
-        near = [name for (name,) in space.runner.rows("counting/all_names", names=names)]
+        near = [name for (name,) in space.runner.rows("counting/lookup.all_names", names=names)]
         raise UnknownItemError(
             f"{unknown_items(unknown, list(dict.fromkeys(near + space.labels.known)), place)}{advice}"
         )

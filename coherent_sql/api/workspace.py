@@ -183,4 +183,4 @@ class Workspace:
     @cached_property
     def _counted_lines(self) -> Table:
         lines = self.loaded.lines
-        return replace(lines, size=lines.size or self.runner.rows("counting/count_rows", table=lines)[0][0])
+        return replace(lines, size=lines.size or self.runner.rows("counting/encode.count_rows", table=lines)[0][0])

@@ -88,7 +88,7 @@ def coherent_rules(data: Encoded, scope: Scope) -> tuple[Table, Scope]:
 
     def mine(data: Encoded, scope: Scope) -> Table:
         rules = complete_lists(data, scope.min_count, scope.max_size or DEFAULT_SIZE)
-        return data.runner.union(rules or [data.runner.query("mine/no_rules")])
+        return data.runner.union(rules or [data.runner.query("mine/found.no_rules")])
 
     return _widest(data, scope, Scope.commoner_or_shorter, mine)
 

@@ -19,7 +19,7 @@ def verdict_steps(runner: AnyRunner, loaded: Loaded, spelling: Spelling, policy:
     data = replace(data, categories=named_categories(runner, loaded.catalogue, policy, spelling, data.names))
     tables = {"names": data.names, "members": data.members, "catalogue": loaded.catalogue}
     known = runner.query("audit/script.known_names", spelling=spelling, **tables)
-    runner.table("counting/absent", names=known, wanted=policy.secret_items, spelling=spelling, loud=True)
+    runner.table("counting/lookup.absent", names=known, wanted=policy.secret_items, spelling=spelling, loud=True)
     if not policy.match_case:
         data.refuse_twins(policy.secret_items, with_case=False)
     return script_verdict(data, policy)

@@ -30,12 +30,12 @@ def condensed(data: Encoded, roots: Sequence[Roots], condense: Condense, max_siz
     runner = data.runner
     levels = [level for some in roots for level in _Search(data, some, condense, max_size).levels()]
     inputs = {"levels": levels, "leaves_only": condense == "maximal", "distinct": not roots[0].are_items}
-    found = runner.query("counting/closed/found", **inputs)
+    found = runner.query("counting/closed.found", **inputs)
     if condense == "closed":
-        found = runner.query("counting/closed/closed", found=runner.store(found))
+        found = runner.query("counting/closed.closed", found=runner.store(found))
     else:
         found = _maximal(data, found, max_size)
-    return runner.query("counting/closed/itemsets", found=found, items=data.items, max_size=max_size)
+    return runner.query("counting/closed.itemsets", found=found, items=data.items, max_size=max_size)
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,13 @@ class _Search:
         first = next(Growth(data, roots, roots.size + 1, "later" if roots.are_items else "any").levels()).nodes
         pairs = first if roots.are_items else None
         diffsets = self._is_dense(first)
-        nodes = runner.query("counting/closed/roots", roots=roots.table)
-        children = runner.query("counting/closed/first_children", nodes=first, roots_are_items=roots.are_items)
+        nodes = runner.query("counting/closed.roots", roots=roots.table)
+        children = runner.query("counting/closed.first_children", nodes=first, roots_are_items=roots.are_items)
         words = roots.covers
         found: list[Table] = []
         for size in count_from(roots.size + 1):  # of the children, without what they absorb
             found.append(self._absorbed(nodes, words, children, diffsets=diffsets and bool(found)))
-            nodes = runner.table("counting/closed/branches", parents=found[-1], children=children)
+            nodes = runner.table("counting/closed.branches", parents=found[-1], children=children)
             if nodes.empty or limits.past_depth(runner, size, self.max_size, nodes):
                 break
             earlier, words = words, runner.store(self._words(nodes, words, diffsets, first=len(found) == 1))
@@ -71,19 +71,19 @@ class _Search:
 
     def _is_dense(self, first: Table) -> bool:
         """Whether children mostly keep their parent's baskets. A node's bitmap is then its *diffset*: those it lost."""
-        return self.data.peek("counting/closed/share_kept", 0, nodes=first, roots=self.roots.table) > 1 / 2
+        return self.data.peek("counting/closed.share_kept", 0, nodes=first, roots=self.roots.table) > 1 / 2
 
     def _absorbed(self, nodes: Table, words: Table, children: Table | None, *, diffsets: bool) -> Table:
         # Under a size limit, a node that another covers may lead to the only superset that the search reaches.
         inputs = {"nodes": nodes, "children": children, "diffsets": diffsets, "drop_covered": not self.max_size}
-        return self.data.runner.table("counting/closed/absorb", words=self.condense == "closed" and words, **inputs)
+        return self.data.runner.table("counting/closed.absorb", words=self.condense == "closed" and words, **inputs)
 
     def _children(self, nodes: Table, words: Table, pairs: Table | None, diffsets: bool) -> Table:
         data, runner = self.data, self.data.runner
         limits.check_self_join(data, nodes, "parent", "candidates at its next level")
-        candidates = runner.table("counting/closed/sibling_join", nodes=nodes, pairs=pairs)
+        candidates = runner.table("counting/closed.sibling_join", nodes=nodes, pairs=pairs)
         counts = count(data, self._words(candidates, words, diffsets, to_count=True))
-        children = runner.table("counting/closed/counted", candidates=candidates, counts=counts, diffsets=diffsets)
+        children = runner.table("counting/closed.counted", candidates=candidates, counts=counts, diffsets=diffsets)
         runner.drop(candidates)
         return children
 
@@ -95,7 +95,7 @@ class _Search:
             return intersect(self.data, nodes, above, "parent", ["item"], to_count=to_count)
         if first:
             inputs = {"nodes": nodes, "root_covers": above, "covers": self.data.covers}
-            return self.data.runner.query("counting/closed/first_diffsets", **inputs)
+            return self.data.runner.query("counting/closed.first_diffsets", **inputs)
         # P+a+b loses those baskets of P+a that P+b lost.
         return intersect(self.data, nodes, above, "sibling", ["parent_item"], to_count=to_count)
 
@@ -103,11 +103,11 @@ class _Search:
 def _maximal(data: Encoded, found: Table, max_size: int | None) -> Table:
     """Most subsets lie inside one of the few longest itemsets, so those are tried first."""
     runner = data.runner
-    found = runner.table("counting/closed/longest_first", found=found)
+    found = runner.table("counting/closed.longest_first", found=found)
     size, n_longest = largest(data, found, max_size), FIRST_SUPERSETS
-    limits.past_depth(runner, size + 1, max_size, runner.query("counting/closed/longer", found=found, size=size))
+    limits.past_depth(runner, size + 1, max_size, runner.query("counting/closed.longer", found=found, size=size))
     while n_longest < (found.size or 0):
-        found = runner.table("counting/closed/longest_first", found=_outside(data, found, n_longest, size))
+        found = runner.table("counting/closed.longest_first", found=_outside(data, found, n_longest, size))
         n_longest *= SUPERSETS_GROWTH
     return _outside(data, found, found.size, size)
 
@@ -115,15 +115,15 @@ def _maximal(data: Encoded, found: Table, max_size: int | None) -> Table:
 def _outside(data: Encoded, found: Table, n_longest: int | None, size: int) -> Table:
     """The itemsets that lie inside no other of the first few. Those are taken as baskets, and counted on as usual."""
     runner, at = data.runner, data.runner.sql.at
-    rows = runner.query("counting/closed/as_rows", found=found, n_longest=n_longest)
-    covers = runner.table("counting/covers", rows=rows, slice=(0, 1), n_baskets=n_longest, first=0)
+    rows = runner.query("counting/closed.as_rows", found=found, n_longest=n_longest)
+    covers = runner.table("counting/encode.covers", rows=rows, slice=(0, 1), n_baskets=n_longest, first=0)
     inputs = {"candidates": found, "covers": covers, "n_blocks": n_longest and n_longest // runner.sql.word_bits + 1}
     words, base = covers, at("items", 1)
     for start in range(2, max(2, size) + 1, ITEMS_PER_STEP):
         # An itemset that has run out of items repeats its first.
         extras = [f"coalesce({at('items', k)}, {at('items', 1)})" for k in range(start, start + ITEMS_PER_STEP)]
         words = runner.table(
-            "counting/intersect", base_covers=words, base=base, extras=extras, to_count=False, **inputs
+            "counting/itemsets.intersect", base_covers=words, base=base, extras=extras, to_count=False, **inputs
         )
         base = "id"
-    return runner.query("counting/closed/outside", found=found, counts=count(data, words), n_longest=n_longest)
+    return runner.query("counting/closed.outside", found=found, counts=count(data, words), n_longest=n_longest)

@@ -39,7 +39,7 @@ class Customers:
     def _count(self, data: Encoded, covers: Table, part: tuple[int, int]) -> Table:
         runner = data.runner
         some = runner.query("counting/customers.slice", covers=covers, slice=part)
-        holders = runner.query("counting/occurrences", covers=some)
+        holders = runner.query("counting/encode.occurrences", covers=some)
         return runner.table("counting/customers.counts", holders=holders, owners=self.owners)
 
 

@@ -93,7 +93,7 @@ class Encoded(Numbered):
     def stats(self) -> Stats:
         """Not available in a script."""
         tables = {"names": self.names, "baskets": self.baskets, "rows": self.rows, "items": self.items}
-        return Stats(*map(int, self.runner.rows("counting/stats", **tables)[0]))
+        return Stats(*map(int, self.runner.rows("counting/encode.stats", **tables)[0]))
 
     @property
     def n_blocks(self) -> int | None:
@@ -105,7 +105,7 @@ class Encoded(Numbered):
         """(t, i), each once."""
         if self.runner.live and self.stats.n_lines == self.stats.n_item_rows:
             return self.rows
-        return self.runner.query("counting/occurrences", covers=self.covers)
+        return self.runner.query("counting/encode.occurrences", covers=self.covers)
 
     def peek(self, step: str, in_a_script: float, /, **params: object) -> float:
         """The one number that a step gives. A script cannot look, and goes on with `in_a_script`."""
@@ -120,10 +120,12 @@ class Encoded(Numbered):
         runner = self.runner
         first = first_changed - first_changed % runner.sql.word_bits
         size = self.stats.n_item_rows * (self.stats.n_baskets - first) // self.stats.n_baskets
-        covers = runner.sliced("counting/covers", size, rows=rows, n_baskets=baskets.size, first=first)
+        covers = runner.sliced("counting/encode.covers", size, rows=rows, n_baskets=baskets.size, first=first)
         if first:
-            covers = runner.union([runner.query("counting/earlier_covers", covers=self.covers, first=first), covers])
-        items = runner.table("counting/items", names=self.names, baskets=baskets, covers=covers)
+            covers = runner.union(
+                [runner.query("counting/encode.earlier_covers", covers=self.covers, first=first), covers]
+            )
+        items = runner.table("counting/encode.items", names=self.names, baskets=baskets, covers=covers)
         return replace(self, baskets=baskets, rows=rows, covers=covers, items=items, kept_pairs=None)
 
 
@@ -139,12 +141,12 @@ def encode(
     """`source` has the columns tid and item, and grp when `grouped`."""
     names = item_names(runner, source, spelling, grouped=grouped)
     stretch = STRETCH if runner.slices(source.size) > 1 else None
-    baskets = runner.table("counting/baskets", source=source, grouped=grouped, stretch=stretch)
+    baskets = runner.table("counting/encode.baskets", source=source, grouped=grouped, stretch=stretch)
     return _with_bitmaps(Numbered(runner, spelling, tuning, grouped, source, names, baskets), narrowing)
 
 
 def item_names(runner: AnyRunner, source: Table, spelling: Spelling, *, grouped: bool = False) -> Table:
-    return runner.table("counting/names", source=source, spelling=spelling, grouped=grouped)
+    return runner.table("counting/encode.names", source=source, spelling=spelling, grouped=grouped)
 
 
 def _with_bitmaps(data: Numbered, narrowing: Narrowing | None) -> Encoded:
@@ -153,8 +155,8 @@ def _with_bitmaps(data: Numbered, narrowing: Narrowing | None) -> Encoded:
     narrowed = names.size != data.names.size
     few = (names.size or 0) < FEW_ITEMS * (data.names.size or 0)
     tables = {"source": data.source, "names": names, "baskets": baskets}
-    rows = runner.table("counting/rows", **tables, grouped=data.grouped, few=few)
-    covers = runner.sliced("counting/covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
-    items = runner.table("counting/items", names=names, baskets=baskets, covers=covers)
+    rows = runner.table("counting/encode.rows", **tables, grouped=data.grouped, few=few)
+    covers = runner.sliced("counting/encode.covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
+    items = runner.table("counting/encode.items", names=names, baskets=baskets, covers=covers)
     numbered = {part.name: getattr(data, part.name) for part in fields(Numbered)}
     return Encoded(**numbered, rows=rows, covers=covers, items=items, narrowing=narrowing if narrowed else None)

@@ -41,7 +41,7 @@ def first_level(pairing: Pairing) -> tuple[Table, Accuracy]:
     with data.runner.scope() as keep:
         pairs, accuracy = _kept_or_counted(pairing)
         tables = {"pairs": pairs, "roots": roots.table, "root_covers": roots.covers, "items": data.items}
-        return keep(data.runner.table("counting/first_level", partners=pairing.partners, **tables)), accuracy
+        return keep(data.runner.table("counting/first_level.nodes", partners=pairing.partners, **tables)), accuracy
 
 
 def _kept_or_counted(pairing: Pairing) -> Pairs:
@@ -55,7 +55,7 @@ def _kept_or_counted(pairing: Pairing) -> Pairs:
             return pairs
     table, accuracy = counter.pairs()
     if accuracy != "loose":
-        copy = kept.runner.table("counting/pairs/kept", pairs=table, roots=pairing.roots.table)
+        copy = kept.runner.table("counting/first_level.kept", pairs=table, roots=pairing.roots.table)
         kept.tables[pairing.partners, floor] = copy, accuracy
     return table, accuracy
 
@@ -97,23 +97,23 @@ class _Counter:
         return pairs * (data.n_blocks or 0) <= min(STEPS_COST, limits.allowance(data))
 
     def _by_bitmaps(self) -> Pairs:
-        return self._runner.query("counting/pairs/by_support", **self._inputs), "loose"
+        return self._runner.query("counting/first_level.by_support", **self._inputs), "loose"
 
     def _by_join(self) -> Pairs:
         lines = self._data.lines
         occurrences = self._occurrences(lines, each_counted=True)
-        pairs = self._runner.table("counting/pairs/by_join", lines=lines, occurrences=occurrences, **self._inputs)
+        pairs = self._runner.table("counting/first_level.by_join", lines=lines, occurrences=occurrences, **self._inputs)
         return pairs, "exact"
 
     def _by_lists(self) -> Pairs:
         runner, inputs = self._runner, self._inputs
         lines = runner.store(self._data.lines)
         occurrences = self._occurrences(lines, each_counted=True)
-        lists = runner.sliced("counting/pairs/basket_lists", lines.size, lines=lines, **inputs)
+        lists = runner.sliced("counting/first_level.basket_lists", lines.size, lines=lines, **inputs)
         # Stored, so that the planner knows its size and builds its hash table on the lists instead.
-        held = runner.sliced("counting/pairs/root_baskets", occurrences.size, occurrences=occurrences, **inputs)
+        held = runner.sliced("counting/first_level.root_baskets", occurrences.size, occurrences=occurrences, **inputs)
         pairs = runner.sliced(
-            "counting/pairs/by_lists", self._expected_pairs(), root_baskets=held, lists=lists, **inputs
+            "counting/first_level.by_lists", self._expected_pairs(), root_baskets=held, lists=lists, **inputs
         )
         return pairs, "exact"
 
@@ -134,14 +134,16 @@ class _Counter:
     def _occurrences(self, lines: Table, *, each_counted: bool) -> Table:
         """(t, i), where i is a root, once the co-occurrences in these baskets have passed the limit."""
         roots = self._roots
-        occurrences = lines if roots.are_items else self._runner.table("counting/occurrences", covers=roots.covers)
+        occurrences = (
+            lines if roots.are_items else self._runner.table("counting/encode.occurrences", covers=roots.covers)
+        )
         limits.check_first_level(self._pairing, occurrences, each_counted=each_counted)
         return occurrences
 
     @property
     def _density_query(self) -> Table:
         inputs = {"baskets": self._data.baskets, "layout": sketch.LAYOUT, "size": min(2, self._roots.size)}
-        return self._runner.query("counting/pairs/density", **inputs, **self._inputs)
+        return self._runner.query("counting/first_level.density", **inputs, **self._inputs)
 
     @cached_property
     def _density(self) -> Density:

@@ -96,7 +96,7 @@ class Growth:
         most_will_be_parents = self._levels_left(level.added) != 0 and (level.added > 1 or level.accuracy == "close")
         covers = runner.store(self._covers(level, level.nodes)) if most_will_be_parents else None
         counts = count(self.data, covers or self._covers(level, level.nodes, to_count=True))
-        nodes = runner.table("counting/counted_nodes", candidates=level.nodes, counts=counts)
+        nodes = runner.table("counting/growth.counted_nodes", candidates=level.nodes, counts=counts)
         runner.drop(level.nodes)
         return replace(level, nodes=nodes, accuracy="exact", covers=covers)
 
@@ -104,7 +104,7 @@ class Growth:
         self, level: Level, pairs: Table | None, confidence: Fraction | None = None, part: tuple[int, int] = (0, 1)
     ) -> Table:
         inputs = {"nodes": level.nodes, "pairs": pairs, "confidence": confidence, "floor": self.roots.floor}
-        return self.data.runner.table("counting/sibling_join", slice=part, **inputs)
+        return self.data.runner.table("counting/growth.sibling_join", slice=part, **inputs)
 
     def _last_level(self, level: Level, pairs: Table | None, size: int | None) -> Iterator[Level]:
         """Uncounted. Nothing grows from it, so a large one comes in parts, and each is dropped after its turn."""
@@ -122,7 +122,7 @@ class Growth:
             runner.drop(level.parent_covers)
         if level.covers:
             return level.covers
-        parents = runner.query("counting/parents", nodes=level.nodes, children=candidates)
+        parents = runner.query("counting/growth.parents", nodes=level.nodes, children=candidates)
         return runner.store(self._covers(level, parents))
 
     def _covers(self, level: Level, nodes: Table, *, to_count: bool = False) -> Table:
@@ -133,17 +133,20 @@ class Growth:
         if self.partners == "later":
             return nodes
         data, runner, floor = self.data, self.data.runner, self.roots.floor
-        if floor.majority or data.peek("counting/sibling_blocks", inf, nodes=nodes, items=data.items) < BLOCKS_PER_LINE:
+        if (
+            floor.majority
+            or data.peek("counting/growth.sibling_blocks", inf, nodes=nodes, items=data.items) < BLOCKS_PER_LINE
+        ):
             return None
-        items = runner.table("counting/added_items", items=data.items, nodes=nodes)
-        within = runner.query("counting/occurrences", covers=self.roots.covers)
+        items = runner.table("counting/growth.added_items", items=data.items, nodes=nodes)
+        within = runner.query("counting/encode.occurrences", covers=self.roots.covers)
         return next(Growth(data, item_roots(data, floor, items), 2, "later", items, within).levels()).nodes
 
 
 def supersets(growth: Growth) -> Table:
     """(items, n, grp, n_baskets) for the roots and all that grows from them."""
     levels = [level.nodes for level in growth.levels()]
-    return growth.data.runner.query("counting/grown_itemsets", roots=growth.roots.table, levels=levels)
+    return growth.data.runner.query("counting/growth.grown_itemsets", roots=growth.roots.table, levels=levels)
 
 
 def frequent_itemsets(data: Encoded, floor: Floor, max_size: int | None, items: Table | None = None) -> Table:

@@ -16,17 +16,17 @@ def intersect(
     """
     inputs: dict[str, object] = {"candidates": candidates, "base_covers": base_covers, "base": base, "extras": extras}
     inputs |= {"covers": data.covers, "n_blocks": data.n_blocks}
-    return data.runner.query("counting/intersect", to_count=to_count, **inputs)
+    return data.runner.query("counting/itemsets.intersect", to_count=to_count, **inputs)
 
 
 def count(data: Encoded, covers: Table) -> Table:
     """A query for (id, n)."""
-    return data.runner.query("counting/count", covers=covers)
+    return data.runner.query("counting/itemsets.count", covers=covers)
 
 
 def single_items(data: Encoded, items: Table | None = None) -> Table:
     """A query for some rows of `items`, or all, as itemsets (id, items, n, grp, n_baskets)."""
-    return data.runner.query("counting/single_items", items=items or data.items)
+    return data.runner.query("counting/itemsets.single_items", items=items or data.items)
 
 
 def members(data: Encoded, size: int) -> list[str]:
@@ -44,19 +44,19 @@ def count_itemsets(data: Encoded, itemsets: Table, size: int) -> Table:
     """A query for (id, items, n, grp, n_baskets), once for each distinct `items`, all of one size."""
     runner = data.runner
     columns = [f"i{place}" for place in range(1, size + 1)]
-    distinct = runner.table("counting/distinct_itemsets", itemsets=itemsets, columns=columns)
+    distinct = runner.table("counting/itemsets.distinct_itemsets", itemsets=itemsets, columns=columns)
     counts = count(data, covers_of(data, distinct, size, to_count=True))
-    return runner.query("counting/counted_itemsets", items=data.items, itemsets=distinct, counts=counts)
+    return runner.query("counting/itemsets.counted_itemsets", items=data.items, itemsets=distinct, counts=counts)
 
 
 def largest(data: Encoded, itemsets: Table, max_size: int | None) -> int:
     """The size of the largest itemset; in a script, the most that it could be."""
-    return int(data.peek("counting/largest", max_size or data.runner.backend.depth or 1, itemsets=itemsets))
+    return int(data.peek("counting/itemsets.largest", max_size or data.runner.backend.depth or 1, itemsets=itemsets))
 
 
 def of_size(data: Encoded, size: int, *tables: Table, counted: bool = False) -> Table:
     """A query for the itemsets of one size: (items), or (items, n, grp, n_baskets) when `counted`."""
-    return data.runner.query("counting/of_size", tables=tables, size=size, counted=counted)
+    return data.runner.query("counting/itemsets.of_size", tables=tables, size=size, counted=counted)
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> Non
     """Refuse `needed` of something, each of which costs as much as `weight` candidates."""
     if data.runner.live and needed > (limit := allowance(data) // weight):
         shown = f"{needed:,}" if needed < 10**15 else "more than 10^15"
-        baskets = data.runner.rows("counting/limits/longest", baskets=data.baskets, how_many=LONGEST_NAMED)
+        baskets = data.runner.rows("counting/limits.longest", baskets=data.baskets, how_many=LONGEST_NAMED)
         longest = ", ".join(f"{tid} ({length:,} item{'s' * (length != 1)})" for tid, length in baskets)
         raise TooLargeError(f"The search needs {shown} {what}, over the limit of {limit:,}.", longest)
 
@@ -59,7 +59,7 @@ def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> Non
 def check_self_join(data: Encoded, table: Table, key: str, what: str, *, weight: int = 1) -> None:
     """Refuse to pair up the rows of a table that agree on the columns `key`, if there are too many such pairs."""
     if table.size is None or weight * comb(table.size, 2) > allowance(data):
-        check_size(data, int(data.peek("counting/limits/self_join", 0, table=table, key=key)), what, weight=weight)
+        check_size(data, int(data.peek("counting/limits.self_join", 0, table=table, key=key)), what, weight=weight)
 
 
 def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: bool) -> None:
@@ -74,7 +74,7 @@ def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: boo
     most = data.stats.n_pairs if roots.are_items else (roots.table.size or 0) * data.stats.n_lines // 2
     if most > allowance(data) * data.tuning.thrift:  # thrift is for deep levels
         inputs = pairing.inputs | {"occurrences": occurrences, "rows": data.rows, "each_counted": each_counted}
-        ((pairs,),) = data.runner.rows("counting/limits/cooccurrences", **inputs)
+        ((pairs,),) = data.runner.rows("counting/limits.cooccurrences", **inputs)
         check_size(data, int(pairs), "candidates from items that share a basket")
 
 
@@ -92,7 +92,7 @@ def check_growth(pairing: Pairing, nodes: Table, parents: Table, levels_left: in
     most = max((nodes.size or 0) * family // 2, comb(family, min(family // 2, depth)))
     if family < SMALL_FAMILY and most * max(words, RULE_WEIGHT) <= allowance(data):
         return Outlook(family, None)  # most levels are plainly small, and then cost no statement
-    children = data.runner.rows("counting/limits/families", nodes=nodes, parents=parents, depth=depth, confidence=0)
+    children = data.runner.rows("counting/limits.families", nodes=nodes, parents=parents, depth=depth, confidence=0)
     candidates = sum(n * (rank - 1) for rank, _, n, _ in children)
     check_size(data, candidates, "candidates at its next level")
     for size in range(2, max((reach for _, reach, _, _ in children), default=0) + 1):
@@ -116,7 +116,7 @@ def check_certain_rules(data: Encoded, nodes: Table, parents: Table, confidence:
         inputs = {"nodes": nodes, "parents": parents, "depth": LOOK_AHEAD, "confidence": confidence}
         rules = sum(
             n * comb(rank - 1, size - 1) * (2**size - 1)
-            for rank, reach, n, _ in data.runner.rows("counting/limits/families", **inputs)
+            for rank, reach, n, _ in data.runner.rows("counting/limits.families", **inputs)
             for size in range(1, reach + 1)
         )
         check_size(data, rules, "rules or more", weight=RULE_WEIGHT)
@@ -127,5 +127,5 @@ def past_depth(runner: AnyRunner, size: int, max_size: int | None, frontier: Tab
     depth = runner.backend.depth
     if depth is None or max_size is not None or size <= depth:
         return False
-    runner.table("counting/limits/too_deep", frontier=frontier, depth=depth)
+    runner.table("counting/limits.too_deep", frontier=frontier, depth=depth)
     return True

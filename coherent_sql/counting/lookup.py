@@ -17,7 +17,7 @@ def item_ids(data: Encoded, names: Iterable[str], place: str = "the data") -> di
     wanted = list(dict.fromkeys(names))
     found = _known_ids(data, wanted)
     if unknown := [name for name in wanted if name not in found]:
-        known = [name for (name,) in data.runner.rows("counting/all_names", names=data.names)]
+        known = [name for (name,) in data.runner.rows("counting/lookup.all_names", names=data.names)]
         raise unknown_items(unknown, known, place)
     return found
 
@@ -25,7 +25,7 @@ def item_ids(data: Encoded, names: Iterable[str], place: str = "the data") -> di
 def _known_ids(data: Encoded, wanted: Sequence[str]) -> dict[str, int]:
     if not wanted:
         return {}
-    return dict(data.runner.rows("counting/lookup", names=data.names, spelling=data.spelling, wanted=wanted))
+    return dict(data.runner.rows("counting/lookup.ids", names=data.names, spelling=data.spelling, wanted=wanted))
 
 
 def unknown_items(names: Sequence[str], known: Sequence[str], place: str) -> UnknownItemError:
@@ -53,7 +53,7 @@ def require_items(data: Encoded, names: Iterable[str]) -> None:
     if data.runner.live:
         item_ids(data, wanted)
     elif wanted:
-        data.runner.table("counting/absent", names=data.names, wanted=wanted, spelling=data.spelling, loud=True)
+        data.runner.table("counting/lookup.absent", names=data.names, wanted=wanted, spelling=data.spelling, loud=True)
 
 
 def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]], *, checked: bool = False) -> Itemsets:
@@ -61,13 +61,15 @@ def named_itemsets(data: Encoded, itemsets: Sequence[Sequence[str]], *, checked:
     if not checked:
         require_items(data, (name for names in itemsets for name in names))
     by_name = wanted_table(data.runner, itemsets)
-    table = data.runner.table("counting/named_itemsets", names=data.names, spelling=data.spelling, wanted=by_name)
+    table = data.runner.table(
+        "counting/lookup.named_itemsets", names=data.names, spelling=data.spelling, wanted=by_name
+    )
     return Itemsets(table, tuple(sorted(set(map(len, itemsets)))))
 
 
 def case_twins(data: Encoded, among: Sequence[str] | None = None) -> list[Names]:
     """The sets of items that differ only in case, commonest first; or only those that hold one of some names."""
-    return [tuple(names) for names, _ in data.runner.rows("counting/case_twins", names=data.names, among=among)]
+    return [tuple(names) for names, _ in data.runner.rows("counting/lookup.case_twins", names=data.names, among=among)]
 
 
 def wanted_table(runner: AnyRunner, itemsets: Sequence[Sequence[str]]) -> Table:

@@ -18,7 +18,9 @@ class Frequent:
     floor: Floor
 
     def __call__(self, data: Numbered) -> Table:
-        return data.runner.table("counting/narrow/frequent", names=data.names, baskets=data.baskets, floor=self.floor)
+        return data.runner.table(
+            "counting/narrowing.frequent", names=data.names, baskets=data.baskets, floor=self.floor
+        )
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,14 @@ class Commonest:
 
     def __call__(self, data: Numbered) -> Table:
         first = (data.names.size or 0) - self.how_many
-        return data.runner.table("counting/narrow/commonest", names=data.names, first=first)
+        return data.runner.table("counting/narrowing.commonest", names=data.names, first=first)
 
 
 def down_to(data: Encoded, floor: Floor) -> Encoded:
     """These baskets with every item that meets the floor, if only the commonest were encoded at first."""
     if not isinstance(data.narrowing, Commonest):
         return data
-    ((left_out,),) = data.runner.rows("counting/narrow/left_out", names=data.names, items=data.items)
+    ((left_out,),) = data.runner.rows("counting/narrowing.left_out", names=data.names, items=data.items)
     return data if left_out < floor.count else data.covering(Frequent(floor))
 
 
@@ -62,12 +64,12 @@ class Companions:
         runner = data.runner
         source = {"source": data.source, "names": data.names, "grouped": data.grouped}
         wanted = wanted_table(runner, self.itemsets)
-        holders = runner.table("counting/narrow/holders", wanted=wanted, spelling=data.spelling, **source)
-        step, floor = "counting/narrow/companions", self.floor
+        holders = runner.table("counting/narrowing.holders", wanted=wanted, spelling=data.spelling, **source)
+        step, floor = "counting/narrowing.companions", self.floor
         if self.small_coherent_rules:
-            ((pairs,),) = runner.rows("counting/narrow/pairs_held", holders=holders, baskets=data.baskets)
+            ((pairs,),) = runner.rows("counting/narrowing.pairs_held", holders=holders, baskets=data.baskets)
             if pairs <= PAIRS_PER_ROW * (data.source.size or 0):
-                step, floor = "counting/narrow/majority_companions", replace(floor, majority=True)
+                step, floor = "counting/narrowing.majority_companions", replace(floor, majority=True)
         companions = runner.query(step, holders=holders, baskets=data.baskets, floor=floor, **source)
         return _picked(data, self.itemsets, companions)
 
@@ -75,4 +77,4 @@ class Companions:
 def _picked(data: Numbered, itemsets: tuple[Names, ...], companions: Table | None) -> Table:
     wanted = [name for names in itemsets for name in names]
     inputs = {"names": data.names, "wanted": wanted, "companions": companions, "spelling": data.spelling}
-    return data.runner.table("counting/narrow/picked", **inputs)
+    return data.runner.table("counting/narrowing.picked", **inputs)

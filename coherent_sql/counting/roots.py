@@ -55,20 +55,20 @@ class Pairing:
             "roots": roots,
             "min_count": self.roots.floor.count,
             "partners": self.partners,
-            "usable": self.data.runner.query("counting/pairs/usable", items=self.universe, roots=roots),
+            "usable": self.data.runner.query("counting/first_level.usable", items=self.universe, roots=roots),
             "within": self.within,
             "n_baskets": self.data.baskets.size,
         }
 
 
 def item_roots(data: Encoded, floor: Floor, items: Table | None = None) -> Roots:
-    table = data.runner.table("counting/roots", itemsets=single_items(data, items), floor=floor)
+    table = data.runner.table("counting/growth.roots", itemsets=single_items(data, items), floor=floor)
     return Roots(table, data.covers, 1, floor, are_items=True, every_item=items is None)
 
 
 def itemset_roots(data: Encoded, floor: Floor, itemsets: Table, size: int) -> Roots:
     """From counted itemsets (id, items, n, grp, n_baskets), all of one size."""
-    return with_covers(data, floor, data.runner.table("counting/roots", itemsets=itemsets, floor=floor), size)
+    return with_covers(data, floor, data.runner.table("counting/growth.roots", itemsets=itemsets, floor=floor), size)
 
 
 def with_covers(data: Encoded, floor: Floor, table: Table, size: int) -> Roots:

@@ -64,15 +64,15 @@ def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table) -> T
     """(root, item, n), where n is an upper bound. `lines` and `occurrences` may have repeats."""
     runner, roots = pairing.data.runner, pairing.roots
     inputs = pairing.inputs | {"layout": LAYOUT, "lines": lines, "occurrences": occurrences}
-    inputs["buckets"] = runner.table("counting/sketch/buckets", width=width, **inputs)
-    signatures = runner.sliced("counting/sketch/signatures", lines.size, **inputs)
-    words = runner.table("counting/sketch/root_words", own_items=0 if roots.absent else roots.size, **inputs)
+    inputs["buckets"] = runner.table("counting/sketch.buckets", width=width, **inputs)
+    signatures = runner.sliced("counting/sketch.signatures", lines.size, **inputs)
+    words = runner.table("counting/sketch.root_words", own_items=0 if roots.absent else roots.size, **inputs)
     chunks = 1 + (occurrences.size or 0) // LAYOUT.chunk // (roots.table.size or 1)
     groups = GROUP_ROWS * (words.size or 0) * chunks
-    full = runner.sliced("counting/sketch/full_buckets", groups, root_words=words, signatures=signatures, **inputs)
+    full = runner.sliced("counting/sketch.full_buckets", groups, root_words=words, signatures=signatures, **inputs)
     # Many lines are taken in slices of the baskets, and many full buckets in slices of the roots.
     by_basket = runner.slices(lines.size) > 1
     looked_up = LOOKUP_ROWS * (full.size or 0) * (occurrences.size or 0) // (roots.table.size or 1)
     rows = max(lines.size or 0, occurrences.size or 0) if by_basket else looked_up
-    counts = runner.sliced("counting/sketch/item_counts", rows, full=full, by_basket=by_basket, **inputs)
-    return runner.query("counting/sketch/pairs", full=full, counts=counts, sliced=by_basket)
+    counts = runner.sliced("counting/sketch.item_counts", rows, full=full, by_basket=by_basket, **inputs)
+    return runner.query("counting/sketch.pairs", full=full, counts=counts, sliced=by_basket)

@@ -131,6 +131,6 @@ class _ViewHider:
     def _present(self, policy: Policy, view: Encoded) -> Policy:
         """Without what this view lacks."""
         absent = view.runner.rows(
-            "counting/absent", names=view.names, wanted=policy.named_items, spelling=view.spelling, loud=False
+            "counting/lookup.absent", names=view.names, wanted=policy.named_items, spelling=view.spelling, loud=False
         )
         return replace(policy.without(name for (name,) in absent), match_case=True)

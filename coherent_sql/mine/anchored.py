@@ -49,15 +49,17 @@ def _test(
     data, runner, roots = growth.data, growth.data.runner, growth.roots
     with runner.scope() as keep:
         bounds = {"floor": roots.floor, "confidence": growth.confidence, "containing": containing}
-        nodes = runner.query("mine/left_sides", nodes=level.nodes, roots=roots.table, **bounds)
+        nodes = runner.query("mine/anchored.left_sides", nodes=level.nodes, roots=roots.table, **bounds)
         if left is None:
             nodes = runner.store(nodes)
             left = count_itemsets(data, nodes, level.added)
         sides = {"nodes": nodes, "left": left, "roots": roots.table, "size": level.added}
-        rules = runner.query("mine/bounded_rules", criterion=criterion, tied=tied and growth.partners == "any", **sides)
+        rules = runner.query(
+            "mine/anchored.bounded_rules", criterion=criterion, tied=tied and growth.partners == "any", **sides
+        )
         counts = None
         if level.accuracy != "exact":
             rules = runner.store(rules)
             added = members(data, level.added)
             counts = count(data, intersect(data, rules, roots.covers, "root", added, to_count=True))
-        return keep(runner.table("mine/counted_rules", rules=rules, counts=counts, criterion=criterion))
+        return keep(runner.table("mine/anchored.counted_rules", rules=rules, counts=counts, criterion=criterion))

@@ -34,14 +34,14 @@ def classic_itemsets(
         found = condensed(data, roots, condense, max_size)
     else:
         found = _frequent(data, floor, max_size, containing)
-    return data.runner.table("counting/sides", itemsets=found)
+    return data.runner.table("counting/itemsets.sides", itemsets=found)
 
 
 def _frequent(data: Encoded, floor: Floor, max_size: int | None, containing: Itemsets | None) -> Table:
     if not containing:
         return frequent_itemsets(data, floor, max_size)
     grown = [supersets(Growth(data, roots, max_size)) for roots in _roots(data, floor, containing)]
-    return data.runner.table("mine/each_once", itemsets=data.runner.union(grown), max_size=max_size)
+    return data.runner.table("mine/found.each_once", itemsets=data.runner.union(grown), max_size=max_size)
 
 
 def _roots(data: Encoded, floor: Floor, itemsets: Itemsets) -> list[Roots]:

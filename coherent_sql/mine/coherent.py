@@ -48,10 +48,10 @@ def _shorter_sides(data: Encoded, floor: Floor, longest: int, universe: Table | 
     runner = data.runner
     frequent = runner.store(frequent_itemsets(data, Floor(floor.count), longest, universe))
     sides = {
-        size: runner.query("counting/sides", itemsets=of_size(data, size, frequent, counted=True))
+        size: runner.query("counting/itemsets.sides", itemsets=of_size(data, size, frequent, counted=True))
         for size in range(2, largest(data, frequent, longest) + 1)
     }
-    return {size: runner.table("counting/roots", itemsets=query, floor=floor) for size, query in sides.items()}
+    return {size: runner.table("counting/growth.roots", itemsets=query, floor=floor) for size, query in sides.items()}
 
 
 def _neighbourhood(data: Encoded, min_count: int, itemsets: Itemsets) -> tuple[Table, Table, Table]:
@@ -65,7 +65,7 @@ def _neighbourhood(data: Encoded, min_count: int, itemsets: Itemsets) -> tuple[T
         "roots": [growth.roots.table for growth in growths],
         "nodes": [level.nodes for growth in growths for level in growth.levels()],
     }
-    items = data.runner.table("mine/neighbours", as_sides=False, **inputs)
-    sides = data.runner.query("mine/neighbours", as_sides=True, **inputs)
+    items = data.runner.table("mine/anchored.neighbours", as_sides=False, **inputs)
+    sides = data.runner.query("mine/anchored.neighbours", as_sides=True, **inputs)
     covers = data.runner.union([growth.roots.covers for growth in growths])
-    return items, sides, data.runner.query("counting/occurrences", covers=covers)
+    return items, sides, data.runner.query("counting/encode.occurrences", covers=covers)

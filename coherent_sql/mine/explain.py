@@ -29,10 +29,10 @@ def all_splits(data: Encoded, itemsets: Itemsets) -> Table:
     runner = data.runner
     lattice = closure(data, itemsets.table, max(itemsets.sizes))
     both_ways = lattice.splits(Fraction(0), only=itemsets.table)
-    splits = runner.query("mine/holding_splits", splits=both_ways, sides=lattice.sides, criterion=None)
+    splits = runner.query("mine/found.holding_splits", splits=both_ways, sides=lattice.sides, criterion=None)
     sides = runner.store(named_sides(data, lattice.sides))
-    cells = runner.query("mine/cells", splits=splits, sides=sides, turned=True, negative=False)
-    return runner.query("mine/scd", cells=cells, sides=sides)
+    cells = runner.query("mine/result.cells", splits=splits, sides=sides, turned=True, negative=False)
+    return runner.query("mine/explain.scd", cells=cells, sides=sides)
 
 
 class Samples:
@@ -40,7 +40,7 @@ class Samples:
 
     def __init__(self, data: Encoded, itemsets: Itemsets) -> None:
         tables = {"baskets": data.baskets, "rows": data.rows, "items": data.items, "itemsets": itemsets.table}
-        rows = data.runner.rows("mine/samples", how_many=SAMPLES, **tables)
+        rows = data.runner.rows("mine/explain.samples", how_many=SAMPLES, **tables)
         self._baskets = [(set(names or ()), tid) for names, tid in rows]
 
     def of(self, x: Sequence[str], y: Sequence[str]) -> dict[str, list[str]]:

@@ -95,23 +95,25 @@ class Found:
 def from_lists(data: Encoded, rules: Sequence[Table]) -> Found:
     """From tables of (x, y, n_both, n_x, n_y, grp, n_baskets), where x and y are lists of items."""
     runner = data.runner
-    listed = runner.union(rules or [runner.query("mine/no_rules")])
-    sides = runner.table("mine/rule_sides", rules=listed)
-    return Found(sides, runner.query("mine/number_rules", rules=listed, sides=sides))
+    listed = runner.union(rules or [runner.query("mine/found.no_rules")])
+    sides = runner.table("mine/found.rule_sides", rules=listed)
+    return Found(sides, runner.query("mine/found.number_rules", rules=listed, sides=sides))
 
 
 def as_lists(data: Encoded, found: Found) -> Table:
     """A query for (x, y, n_both, n_x, n_y, grp, n_baskets, items), where `items` is x and y together."""
-    return data.runner.query("mine/list_rules", splits=found.splits, sides=found.sides)
+    return data.runner.query("mine/found.list_rules", splits=found.splits, sides=found.sides)
 
 
 def named_sides(data: Encoded, sides: Table, labels: Table | None = None) -> Table:
     """A query for (id, n, grp, n_baskets, names[, labels], place), where `place` ranks the sides."""
-    return data.runner.query("mine/name_sides", sides=sides, names=data.names, labels=labels)
+    return data.runner.query("mine/result.name_sides", sides=sides, names=data.names, labels=labels)
 
 
 def rules_in(lattice: Lattice, criterion: Criterion, only: Table | None = None) -> Found:
     """The rules among a lattice's itemsets, or `only` those of some."""
     splits = lattice.splits(criterion.confidence, only)
-    query = lattice.data.runner.query("mine/holding_splits", splits=splits, sides=lattice.sides, criterion=criterion)
+    query = lattice.data.runner.query(
+        "mine/found.holding_splits", splits=splits, sides=lattice.sides, criterion=criterion
+    )
     return Found(lattice.sides, query)

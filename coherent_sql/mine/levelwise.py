@@ -33,11 +33,11 @@ def levelwise(
     for size in count(2):
         prequalified = prequalify(data, candidates, size)  # step 3
         cells = cardinality_counts(data, prequalified, size)  # step 4
-        rules = runner.table("mine/coherent_filter", cells=cells, min_count=min_count)
-        coherent = runner.table("mine/rule_itemsets", rules=rules)  # step 5
+        rules = runner.table("mine/levelwise.coherent_filter", cells=cells, min_count=min_count)
+        coherent = runner.table("mine/levelwise.rule_itemsets", rules=rules)  # step 5
         if limits.past_depth(runner, size, max_size, coherent):
             break
-        found.append(runner.query("mine/containing", rules=rules, containing=containing))
+        found.append(runner.query("mine/found.containing", rules=rules, containing=containing))
         if runner.live:
             tables = {"candidates": candidates, "prequalified": prequalified, "coherent": coherent, "rules": rules}
             counts.append(_level_counts(data, size, tables))
@@ -56,13 +56,15 @@ def candidate_pairs(data: Encoded, min_count: int) -> Table:
     """
     roots = item_roots(data, Floor(min_count, majority=True))
     (pairs,) = Growth(data, roots, 2, "band").levels()
-    return of_size(data, 2, data.runner.query("counting/grown_itemsets", roots=roots.table, levels=[pairs.nodes]))
+    return of_size(
+        data, 2, data.runner.query("counting/growth.grown_itemsets", roots=roots.table, levels=[pairs.nodes])
+    )
 
 
 def candidate_join(data: Encoded, coherent: Table) -> Table:
-    subsets = data.runner.query("counting/subsets", itemsets=coherent)
+    subsets = data.runner.query("counting/itemsets.subsets", itemsets=coherent)
     limits.check_self_join(data, subsets, "items", "candidates", weight=limits.RULE_WEIGHT)
-    return data.runner.table("mine/candidate_join", subsets=subsets)
+    return data.runner.table("mine/levelwise.candidate_join", subsets=subsets)
 
 
 def prequalify(data: Encoded, candidates: Table, size: int) -> Table:
@@ -70,20 +72,22 @@ def prequalify(data: Encoded, candidates: Table, size: int) -> Table:
     runner = data.runner
     limits.check_size(data, (candidates.size or 0) * 2**size, f"splits of {size} items")
     with runner.scope() as keep:
-        splits = runner.table("mine/candidate_splits", candidates=candidates, size=size)
-        sides = runner.table("mine/split_sides", splits=splits)
+        splits = runner.table("mine/levelwise.candidate_splits", candidates=candidates, size=size)
+        sides = runner.table("mine/levelwise.split_sides", splits=splits)
         supports = [count_itemsets(data, of_size(data, k, sides), k) for k in range(1, size)]
-        return keep(runner.table("mine/prequalify", splits=splits, supports=runner.store(runner.union(supports))))
+        return keep(
+            runner.table("mine/levelwise.prequalify", splits=splits, supports=runner.store(runner.union(supports)))
+        )
 
 
 def cardinality_counts(data: Encoded, prequalified: Table, size: int) -> Table:
     """Only now are the candidates themselves counted."""
     joint = count_itemsets(data, prequalified, size)
-    return data.runner.query("mine/cardinality_counts", splits=prequalified, joint=joint)
+    return data.runner.query("mine/levelwise.cardinality_counts", splits=prequalified, joint=joint)
 
 
 def _level_counts(data: Encoded, size: int, tables: dict[str, Table]) -> LevelCounts:
-    ((candidates, prequalified, coherent, rules),) = data.runner.rows("mine/level_counts", **tables)
+    ((candidates, prequalified, coherent, rules),) = data.runner.rows("mine/levelwise.level_counts", **tables)
     if size == 2:  # as the paper counts them
-        ((candidates, prequalified),) = data.runner.rows("mine/pair_counts", items=data.items)
+        ((candidates, prequalified),) = data.runner.rows("mine/levelwise.pair_counts", items=data.items)
     return LevelCounts(size, candidates, prequalified, coherent, rules)

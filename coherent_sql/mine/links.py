@@ -77,29 +77,29 @@ class LinkTest:
         runner = self._data.runner
         classes = sorted({(band, below) for _, band, below, _ in runner.fetch(self._classes)})
         step = partial(runner.table, classes=classes)
-        profiles = step("mine/links.profiles", held=self._held, strata=self._strata, items=self._items)
+        profiles = step("mine/link_screen.profiles", held=self._held, strata=self._strata, items=self._items)
         if apart:  # such a pair may share no basket, so the candidates come from the items' own counts
-            reach = step("mine/links.reach", profiles=profiles, sizes=self._classes)
-            expected = runner.table("mine/links.expected", reach=reach, least=least, containing=containing)
+            reach = step("mine/link_screen.reach", profiles=profiles, sizes=self._classes)
+            expected = runner.table("mine/link_screen.expected", reach=reach, least=least, containing=containing)
             items = runner.table("mine/links.involved", items=self._items, pairs=expected)
             lines = runner.table("mine/links.lines", lines=self._lines, items=items)
             counted = self._counted(items, lines, containing, 1)
-            pairs = runner.query("mine/links.with_counts", candidates=expected, counted=counted)
+            pairs = runner.query("mine/link_screen.with_counts", candidates=expected, counted=counted)
         else:
             pairs = self._counted(self._items, self._lines, containing, least)
-        bounded = step("mine/links.bounded", pairs=pairs, profiles=profiles, threshold=threshold, apart=apart)
-        return runner.table("mine/links.screened", bounded=bounded, threshold=threshold)
+        bounded = step("mine/link_screen.bounded", pairs=pairs, profiles=profiles, threshold=threshold, apart=apart)
+        return runner.table("mine/link_screen.screened", bounded=bounded, threshold=threshold)
 
     def _counted(self, items: Table, lines: Table, containing: Itemsets | None, least: int) -> Table:
         data, runner, n_slices = self._data, self._data.runner, 1
         if not containing:
-            n_rows = int(runner.rows("counting/limits/self_join", table=lines, key="t")[0][0])
+            n_rows = int(runner.rows("counting/limits.self_join", table=lines, key="t")[0][0])
             if comb(items.size or 0, 2) * (data.n_blocks or 0) < COOCCURRENCE_COST * n_rows:
                 (level,) = Growth(data, item_roots(data, Floor(least), items), 2, "later", items).levels()
-                return runner.query("mine/links.on_bitmaps", nodes=level.nodes)
+                return runner.query("mine/link_screen.on_bitmaps", nodes=level.nodes)
             limits.check_size(data, n_rows, "pairs of items that share a basket")
             n_slices = max(min(MOST_SMALL_SLICES, runner.slices(SMALL * n_rows)), runner.slices(n_rows // 2))
-        count_slice = partial(runner.table, "mine/links.counted", lines=lines, least=least, containing=containing)
+        count_slice = partial(runner.table, "mine/link_screen.counted", lines=lines, least=least, containing=containing)
         return runner.union([count_slice(slice=(k, n_slices)) for k in range(n_slices)])
 
 

@@ -13,6 +13,6 @@ def minimal(data: Encoded, found: Found, criterion: Criterion, max_size: int | N
     runner = data.runner
     found = Found(found.sides, runner.store(found.splits))
     shorter = found if complete else rules_in(closure(data, as_lists(data, found), max_size), criterion)
-    within = runner.table("mine/within", sides=found.sides, parts=shorter.sides)
+    within = runner.table("mine/found.within", sides=found.sides, parts=shorter.sides)
     tables = {"splits": found.splits, "sides": found.sides, "shorter": shorter.splits, "within": within}
-    return Found(found.sides, runner.table("mine/minimal", criterion=criterion, **tables))
+    return Found(found.sides, runner.table("mine/found.minimal", criterion=criterion, **tables))

@@ -25,7 +25,7 @@ def negative(
         longest = (max_size or 2) - 1
         common = frequent_itemsets(data, Floor(share=Fraction(1, 3)), longest)
         right_sides = [
-            (size, runner.query("counting/sides", itemsets=of_size(data, size, common, counted=True)))
+            (size, runner.query("counting/itemsets.sides", itemsets=of_size(data, size, common, counted=True)))
             for size in range(1, largest(data, common, longest) + 1)
         ]
     rules = []
@@ -33,7 +33,7 @@ def negative(
         roots = _absences(data, Floor(min_count, majority=True), itemsets, size)
         growth = Growth(data, roots, max_size, confidence=HALF)
         rules += [
-            runner.query("mine/negate", rules=table, criterion=Criterion.negative(min_count), once=not target)
+            runner.query("mine/anchored.negate", rules=table, criterion=Criterion.negative(min_count), once=not target)
             for table in anchored_rules(growth, Criterion.coherent(min_count), containing=containing)
         ]
     return from_lists(data, rules)
@@ -41,7 +41,9 @@ def negative(
 
 def _absences(data: Encoded, floor: Floor, itemsets: Table, size: int) -> Roots:
     runner = data.runner
-    absent = runner.query("mine/absent_roots", itemsets=itemsets)
-    table = runner.table("counting/roots", itemsets=absent, floor=floor)
-    covers = runner.table("mine/absent_covers", baskets=data.baskets, roots=table, covers=covers_of(data, table, size))
+    absent = runner.query("mine/anchored.absent_roots", itemsets=itemsets)
+    table = runner.table("counting/growth.roots", itemsets=absent, floor=floor)
+    covers = runner.table(
+        "mine/anchored.absent_covers", baskets=data.baskets, roots=table, covers=covers_of(data, table, size)
+    )
     return Roots(table, covers, size, floor, absent=True)

@@ -7,7 +7,7 @@ from coherent_sql.counting.roots import Floor
 
 
 def best_item_count(data: Encoded) -> int:
-    return int(data.runner.rows("mine/best_item", items=data.covering(None).items)[0][0])
+    return int(data.runner.rows("mine/result.best_item", items=data.covering(None).items)[0][0])
 
 
 def best_rule(data: Encoded, floor: Floor, max_size: int | None) -> tuple[int, float | None]:
@@ -15,7 +15,7 @@ def best_rule(data: Encoded, floor: Floor, max_size: int | None) -> tuple[int, f
     data, lowered, size = data.covering(None), floor, max_size
     while True:
         found = lattice(data, frequent_itemsets(data, lowered, size), size)
-        ((count, confidence),) = data.runner.rows("mine/best_rule", sides=found.sides, links=found.links)
+        ((count, confidence),) = data.runner.rows("mine/result.best_rule", sides=found.sides, links=found.links)
         least = min(lowered.baskets(data.stats.n_baskets), best_item_count(data))
         if count or lowered == Floor(1):
             return count or 0, confidence if lowered == floor else None

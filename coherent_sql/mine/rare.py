@@ -30,14 +30,16 @@ def split_off(data: Encoded, floor: Floor, pairs: Table, containing: Itemsets | 
     with runner.scope() as keep:
         lines = runner.store(data.lines)
         held = runner.sliced(
-            "mine/rare/pair_baskets", lines.size, lines=lines, pairs=pairs, n_baskets=data.baskets.size
+            "mine/rare.pair_baskets", lines.size, lines=lines, pairs=pairs, n_baskets=data.baskets.size
         )
-        index = runner.table("mine/rare/index", held=held, pairs=pairs, rare=RARE)
+        index = runner.table("mine/rare.index", held=held, pairs=pairs, rare=RARE)
         limits.check_self_join(data, index, "t, other", "candidates of four items")
         criterion = Criterion.coherent(floor.count)
-        rules = runner.query("mine/rare/rules", index=index, pairs=pairs, criterion=criterion)
-        rules = keep(runner.table("mine/containing", rules=rules, containing=containing))
-        common = keep(runner.table("mine/rare/common", pairs=pairs, rare=RARE))
-        rows = runner.query("mine/rare/common_baskets", held=held, pairs=common)
-        covers = keep(runner.sliced("counting/covers", held.size, rows=rows, n_baskets=data.baskets.size, first=0))
+        rules = runner.query("mine/rare.rules", index=index, pairs=pairs, criterion=criterion)
+        rules = keep(runner.table("mine/found.containing", rules=rules, containing=containing))
+        common = keep(runner.table("mine/rare.common", pairs=pairs, rare=RARE))
+        rows = runner.query("mine/rare.common_baskets", held=held, pairs=common)
+        covers = keep(
+            runner.sliced("counting/encode.covers", held.size, rows=rows, n_baskets=data.baskets.size, first=0)
+        )
     return rules, Roots(common, covers, 2, floor)

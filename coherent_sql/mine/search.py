@@ -65,7 +65,9 @@ def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = N
 
     def run(floor: Floor, max_size: int | None) -> Table:
         sides = named_sides(data, classic_itemsets(data, floor, max_size, containing, search.condense), labels)
-        return data.runner.query("mine/itemsets", sides=sides, grouped=data.grouped, top=search.top, labels=labels)
+        return data.runner.query(
+            "mine/result.itemsets", sides=sides, grouped=data.grouped, top=search.top, labels=labels
+        )
 
     with _advising(search.floor, search.max_size, least_size=1):
         # Which itemsets are maximal depends on the floor, so that cannot be raised for them.
@@ -105,12 +107,15 @@ def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None, customer
     splits = found.splits
     if search.given:
         splits = runner.query(
-            "mine/given", splits=splits, sides=found.sides, given=named_itemsets(data, [search.given], checked=True)
+            "mine/found.given",
+            splits=splits,
+            sides=found.sides,
+            given=named_itemsets(data, [search.given], checked=True),
         )
     sides = runner.store(named_sides(data, found.sides, labels))
     by_chance, negated = search.criterion.by_chance, search.criterion.kind == "negative"
     turned = search.criterion.symmetric and not (search.target or by_chance)  # links come turned
-    cells = runner.query("mine/cells", splits=splits, sides=sides, turned=turned, negative=negated)
+    cells = runner.query("mine/result.cells", splits=splits, sides=sides, turned=turned, negative=negated)
     if customers:
         cells = customers.counted(data, cells, found.sides, search.size_limit, negative=negated)
     p_values = None
@@ -118,7 +123,7 @@ def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None, customer
         cells = runner.store(cells)
         p_values = runner.table("mine/fisher", cells=cells, small_factorials=SMALL_FACTORIALS)
     query = runner.query(
-        "mine/rules",
+        "mine/result.rules",
         cells=cells,
         sides=sides,
         names=data.names,

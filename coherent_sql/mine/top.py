@@ -43,7 +43,7 @@ class Top:
         """`pairs_first` suits a search in which common items always make results, of any length."""
         runner, rank = self._data.runner, FIRST_CLASSIC_ITEMS if pairs_first else FIRST_ITEMS
         ((count, n_dense, self._n_baskets, self._n_groups),) = runner.rows(
-            "mine/top/start", items=self._data.items, baskets=self._data.baskets, rank=rank
+            "mine/top.start", items=self._data.items, baskets=self._data.baskets, rank=rank
         )
         count += 1  # above any items that tie at that rank
         sizes = [size for size in SHORT_SIZES if pairs_first and size < (max_size or math.inf)]
@@ -84,7 +84,7 @@ class Top:
         runner = self._data.runner
         result = runner.store(self._run(Try(self._raised_floor(count), size, self._least_confidence())))
         inputs = {"result": result, "measure": self._measure, "top": self._top, "grouped": self._data.grouped}
-        ((last, full_groups),) = runner.rows("mine/top/last_place", **inputs)
+        ((last, full_groups),) = runner.rows("mine/top.last_place", **inputs)
         if full_groups and full_groups == self._n_groups and (self._score is None or last > self._score):
             self._score = last
         return result

@@ -86,7 +86,7 @@ def test_dense_data_is_refused_before_its_levels_grow():
     steps = []
     with pytest.raises(LimitError, match="give --max-size, raise --min-support"):
         open_baskets(baskets, progress=lambda step, done: steps.append(step)).classic_itemsets(min_support=0.5)
-    assert "counting/sibling_join" not in steps
+    assert "counting/growth.sibling_join" not in steps
 
 
 def test_too_many_exact_rules_are_refused_before_their_itemsets_are_listed():
@@ -97,4 +97,4 @@ def test_too_many_exact_rules_are_refused_before_their_itemsets_are_listed():
         open_baskets(baskets, progress=lambda step, done: steps.append(step)).classic_rules(
             min_count=2, min_confidence=0.9
         )
-    assert "counting/links" not in steps
+    assert "counting/lattice.links" not in steps

@@ -28,10 +28,10 @@ def test_a_second_search_neither_encodes_nor_counts_pairs_again(bakery):
     steps = []
     with open_baskets(bakery, strategy="joins", progress=lambda step, done: steps.append(step)).prepare() as held:
         held.mine()
-        assert {"counting/covers", "counting/sketch/signatures"} <= set(steps)
+        assert {"counting/encode.covers", "counting/sketch.signatures"} <= set(steps)
         steps.clear()
         assert len(held.mine(min_count=6)) == len(open_baskets(bakery).mine(min_count=6))
-        assert not {"counting/names", "counting/covers", "counting/sketch/signatures"} & set(steps)
+        assert not {"counting/encode.names", "counting/encode.covers", "counting/sketch.signatures"} & set(steps)
 
 
 def test_mining_hiding_and_verifying_see_the_source_as_it_was(bakery):

@@ -30,10 +30,10 @@ def test_algorithm_1(bakery):
 
         def level(candidates, size):
             cells = levelwise.cardinality_counts(data, levelwise.prequalify(data, candidates, size), size)
-            return runner.fetch(cells), runner.table("mine/coherent_filter", cells=cells, min_count=2)
+            return runner.fetch(cells), runner.table("mine/levelwise.coherent_filter", cells=cells, min_count=2)
 
         pairs, rules = level(levelwise.candidate_pairs(data, 2), 2)
-        candidates = levelwise.candidate_join(data, runner.table("mine/rule_itemsets", rules=rules))
+        candidates = levelwise.candidate_join(data, runner.table("mine/levelwise.rule_itemsets", rules=rules))
         assert table("Candidate") == sorted((named(ids),) for (ids,) in runner.fetch(candidates))
         splits, rules = level(candidates, 3)
         coherent = {(named(x), named(y)) for x, y, *_ in runner.fetch(rules)}

@@ -35,7 +35,7 @@ def border(data: Encoded, request: Request, most_removed: Mapping[int, int]) -> 
         secrets = {(items, True) for items in (*request.itemsets, *((item,) for item in request.items))}
         secrets |= {(tuple(sorted(x + y)), False) for x, y in request.rules}
         reach = runner.table(
-            "hide/remove/reach",
+            "hide/remove/border.reach",
             sides=frequent.sides,
             removable=runner.values("removable", {"i": "int", "most": "bigint"}, most_removed.items()),
             secrets=runner.values("secrets", {"items": "ints", "hidden": "boolean"}, secrets),
@@ -46,12 +46,12 @@ def border(data: Encoded, request: Request, most_removed: Mapping[int, int]) -> 
         lowest = Fraction(math.floor(confidence * (tuning.NEAR_MISS if crowded else rise) * 1000), 1000)
         risks, rules, size = None, [], size_for_rules(frequent) if with_rules else None
         if with_rules:
-            touched = runner.query("hide/remove/touched", reach=reach, max_size=size)
+            touched = runner.query("hide/remove/border.touched", reach=reach, max_size=size)
             splits = frequent.splits(lowest, touched)
-            risks = runner.table("hide/remove/rule_risks", splits=splits, reach=reach, confidence=confidence)
-            rules = runner.rows("hide/remove/border_rules", risks=risks, reach=reach, most=tuning.MOST_BORDER_RULES)
+            risks = runner.table("hide/remove/border.rule_risks", splits=splits, reach=reach, confidence=confidence)
+            rules = runner.rows("hide/remove/border.rules", risks=risks, reach=reach, most=tuning.MOST_BORDER_RULES)
         itemsets = runner.rows(
-            "hide/remove/border_itemsets", reach=reach, risks=risks, floor=floor, most=tuning.MOST_BORDER_ITEMSETS
+            "hide/remove/border.itemsets", reach=reach, risks=risks, floor=floor, most=tuning.MOST_BORDER_ITEMSETS
         )
     near = conditions(data, request, ((tuple(items), tuple(x), tuple(y), n, n_x) for items, x, y, n, n_x in rules))
     near = [rule._replace(should_hold=True) if rule.lead > 0 else rule for rule in near]

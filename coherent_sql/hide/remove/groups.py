@@ -33,7 +33,7 @@ class Groups:
         """The runs as (t, i)."""
         runner, columns = self.data.runner, {"items": "ints", "start": "bigint", "stop": "bigint", "i": "int"}
         table = runner.values("runs", columns, ((self.contents[group], *rest) for group, *rest in runs))
-        return runner.table("hide/remove/lines", members=self.members, runs=table, salt=salt)
+        return runner.table("hide/remove/groups.lines", members=self.members, runs=table, salt=salt)
 
 
 def group(
@@ -49,9 +49,14 @@ def group(
     while True:
         chosen = runner.values("items", {"i": "int"}, ([item] for item in items))
         members = runner.table(
-            "hide/remove/members", lines=data.lines, baskets=data.baskets, items=chosen, within=within, frozen=frozen
+            "hide/remove/groups.members",
+            lines=data.lines,
+            baskets=data.baskets,
+            items=chosen,
+            within=within,
+            frozen=frozen,
         )
-        distinct = runner.table("hide/remove/groups", members=members)
+        distinct = runner.table("hide/remove/groups.groups", members=members)
         found = distinct.size or 0
         if found <= tuning.MOST_GROUPS or len(items) == fewest:
             break
@@ -75,4 +80,6 @@ def holders(data: Encoded, itemsets: Iterable[Items]) -> Table:
             "targets", {"id": "int", "items": "ints"}, enumerate(s for s in smallest if len(s) == size)
         )
         covers.append(covers_of(data, table, size))
-    return runner.table("counting/occurrences", covers=runner.table("hide/remove/holders", covers=runner.union(covers)))
+    return runner.table(
+        "counting/encode.occurrences", covers=runner.table("hide/remove/groups.holders", covers=runner.union(covers))
+    )

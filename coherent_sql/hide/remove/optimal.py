@@ -98,7 +98,7 @@ class Remover:
         if self.columns.table:
             tables = {"attributes": self.columns.table, "items": self.data.items, "baskets": current.baskets}
             lists = {"named": sorted(request.names), "protected": sorted(request.protect)}
-            added = current.runner.table("hide/remove/new_values", removed=removed, salt=salt, **tables, **lists)
+            added = current.runner.table("hide/remove/groups.new_values", removed=removed, salt=salt, **tables, **lists)
         return followed_by(self.data, changes, added, removed)
 
     def no_plan(self, rules: Sequence[Condition], *, proven: bool = False) -> CannotHideError:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import psutil
 
-MOST_MEMORY = 8 << 30
+MOST_MEMORY = 16 << 30
 SLOW = 2  # seconds; a run that takes longer is not repeated
 
 
@@ -50,7 +50,7 @@ class Contestant:
                     self.fate, self.times = None, [*self.times, seconds]
                     return
                 if psutil.Process(self._process.pid).memory_info().rss > MOST_MEMORY:
-                    self.fate = "out of memory"
+                    self.fate = f"over {MOST_MEMORY >> 30} GB"
                     break
         except (EOFError, OSError):
             self._process.join()
@@ -65,17 +65,19 @@ class Contestant:
         return statistics.median(self.times[1:] or self.times)  # the first run pays for imports
 
     def __str__(self):
-        return f"{self.name} {self.fate or f'{self.seconds:.2f} s'}"
+        return f"{self.name} {self.fate or f'{self.seconds:.2f} s in {self.megabytes / 1024:.1f} GB'}"
 
 
-def contest(entries, repeats, timeout, same_answer=True):
+def contest(entries, repeats, timeout):
     """The contestants, in the order of `entries`. One whose answer differs from the first one's is put out."""
     field = []
     for name, prepare in entries.items():
         field.append(one := Contestant(name, prepare))
         one.run(timeout)
-        if same_answer and not one.fate and not field[0].fate and one.answer != field[0].answer:
+        if not one.fate and not field[0].fate and one.answer != field[0].answer:
             one.fate = f"another answer {one.answer}"
+        if one.fate or one.seconds >= SLOW:
+            one.stop()  # its memory would crowd the others
     for _ in range(repeats):
         for one in field:
             if not one.fate and one.seconds < SLOW:

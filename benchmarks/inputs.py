@@ -1,6 +1,6 @@
 """The benchmark's inputs, each as a Parquet file of (tid, item): seeded shapes, or a folder of data files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import duckdb
@@ -48,6 +48,14 @@ SHAPES = {
     "unsorted rows": Shape(120_000, 7, 10_000, 3, 0.0003, shuffled=True),
 }
 
+# About a million lines each. `large` multiplies their baskets.
+MILLION_LINES = {
+    "plain": Shape(96_000, 10, 100_000, 3, 0.0001),
+    "text ids": Shape(100_000, 9, 20_000, 3, 0.0005, text=True),
+    "shuffled rows": Shape(130_000, 7, 30_000, 4, 0.0003, shuffled=True),
+    "long baskets": Shape(11_000, 90, 20_000, 2, 0.01),
+}
+
 # Each basket draws items from a power law. One draw in ten is a bundle of three that are sold together.
 GENERATE = """
 WITH draws AS (
@@ -72,6 +80,11 @@ def generate(name, shape, folder, seed=1):
     with duckdb.connect() as connection:
         ((rows,),) = connection.execute(f"COPY ({query}) TO $path", values | {"path": str(path)}).fetchall()
     return Input(name, str(path), rows, round(shape.support * shape.baskets), "0.5")
+
+
+def large(name, millions, folder):
+    shape = MILLION_LINES[name]
+    return generate(name, replace(shape, baskets=millions * shape.baskets), folder)
 
 
 def generated(folder):

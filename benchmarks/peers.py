@@ -3,9 +3,8 @@
 Every function returns (both, |X|, |Y|) as arrays, one entry per rule. Peers are spared names and sorting.
 """
 
-import math
 from fractions import Fraction
-from functools import cached_property, partial, reduce
+from functools import cached_property
 from itertools import chain, combinations, pairwise
 
 import numpy as np
@@ -61,19 +60,10 @@ def pyfim(matrix, min_count, max_size):
     return flattened([itemset for itemset, _ in found], [count for _, count in found])
 
 
-def mlxtend(matrix, min_count, max_size):
-    from mlxtend.frequent_patterns import fpgrowth
-
-    n = matrix.shape[0]
-    found = fpgrowth(pd.DataFrame.sparse.from_spmatrix(matrix.astype(bool)), (min_count - 0.5) / n, max_len=max_size)
-    return flattened(list(found["itemsets"]), np.rint(found["support"].to_numpy() * n))
-
-
 MINERS = {
     "rusket eclat": rusket_miner("eclat"),
     "rusket fpgrowth": rusket_miner("fpgrowth"),
     "pyfim": pyfim,
-    "mlxtend": mlxtend,
 }
 
 
@@ -104,9 +94,9 @@ class Itemsets:
             self._indexes[size] = pd.Index(self._keys(self.levels[size][0]))
         return self.levels[size][1][self._indexes[size].get_indexer(self._keys(rows))]
 
-    def splits(self, size, rows=None):
-        """The coherent splits of one level, and the rows they come from. The cheaper side is tested first."""
-        items, both = (column if rows is None else column[rows] for column in self.levels[size])
+    def splits(self, size):
+        """The coherent splits of one level. The cheaper side is tested first."""
+        items, both = self.levels[size]
         for y in (list(c) for k in range(1, size // 2 + 1) for c in combinations(range(size), k)):
             if 2 * len(y) < size or y[0] == 0:
                 n_y = self.count(items[:, y])
@@ -116,7 +106,7 @@ class Itemsets:
                     np.minimum(both[near], self.data.n - n_x - n_y[near] + both[near])
                     > np.maximum(n_x, n_y[near]) - both[near]
                 )
-                yield (both[near][keep], n_x[keep], n_y[near][keep]), items[near][keep]
+                yield both[near][keep], n_x[keep], n_y[near][keep]
 
     def _keys(self, rows):
         return np.sort(rows, axis=1).astype(np.uint64) @ (
@@ -126,7 +116,7 @@ class Itemsets:
 
 def coherent_by_itemsets(miner, data, max_size):
     found = Itemsets(data, *miner(data.matrix, 2, max_size))
-    return stacked(rules for size in found.levels for rules, _ in found.splits(size))
+    return stacked(rules for size in found.levels for rules in found.splits(size))
 
 
 def coherent_by_pyfim_rules(data, max_size):
@@ -174,74 +164,3 @@ def classic(miner, data, min_count, confidence):
     )
     x, y, both = (np.rint(np.asarray(column) * data.n) for column in measures[:3])
     return both, x, y
-
-
-def levelwise(miner, data, depth):
-    """The peer is told how deep the search goes."""
-    found, parts, coherent_sets = Itemsets(data, *miner(data.matrix, 2, depth)), [], None
-    for size in found.levels:
-        reached = set()
-        for rules, rows in found.splits(size):
-            itemsets = [frozenset(row) for row in rows.tolist()]
-            keep = [size == 2 or sum(s - {i} in coherent_sets for i in s) >= 2 for s in itemsets]
-            reached |= {s for s, kept in zip(itemsets, keep, strict=True) if kept}
-            parts.append([column[np.array(keep, bool)] for column in rules])
-        coherent_sets = reached
-    return stacked(parts)
-
-
-def target(miner, data, name):
-    """Mine only the target's baskets, then count each left side on packed bits."""
-    item, columns = [str(known) for known in data.names.to_pylist()].index(name), data.matrix.tocsc()
-    n_y = int(data.counts[item])
-    counts, offsets, items = miner(data.matrix[columns[:, item].indices], max(2, n_y // 2 + 1), None)
-    bits = {i: np.packbits(columns[:, i].toarray().ravel().astype(bool)) for i in np.unique(items).tolist()}
-    sides = [(items[a:b].tolist(), n) for a, b, n in zip(offsets, offsets[1:], counts, strict=False)]
-    cells = [
-        (n, np.bitwise_count(reduce(np.bitwise_and, map(bits.get, x))).sum(), n_y) for x, n in sides if item not in x
-    ]
-    return coherent(*np.array(cells, np.int64).reshape(-1, 3).T, data.n)
-
-
-def closed_by_pyfim(data, support):
-    import fim
-
-    return fim.fpgrowth(baskets(data.matrix), target="c", supp=-math.ceil(Fraction(support) * data.n), report="a")
-
-
-# Classic rules as each library's manual has them: frames in, frames out. Both thresholds are eased by a hair,
-# so that floating point keeps what sits exactly on them.
-
-
-def _counts(rules, n):
-    return [np.rint(rules[name].to_numpy() * n) for name in ("support", "antecedent support", "consequent support")]
-
-
-def documented_rusket(path, min_count, confidence, drop_rare=False):
-    """Its examples keep every item. `drop_rare` uses an option that its reference describes."""
-    import rusket
-
-    table = rusket.from_transactions(pd.read_parquet(path), "tid", "item", min_item_count=min_count if drop_rare else 1)
-    n = len(table)
-    itemsets = rusket.fpgrowth(table, min_support=(min_count - 0.5) / n, use_colnames=True)
-    least = float(Fraction(confidence)) - 1e-12
-    return _counts(rusket.association_rules(itemsets, n, metric="confidence", min_threshold=least), n)
-
-
-def documented_mlxtend(path, min_count, confidence):
-    from mlxtend.frequent_patterns import association_rules, fpgrowth
-    from mlxtend.preprocessing import TransactionEncoder
-
-    lists = pd.read_parquet(path).astype({"item": str}).groupby("tid")["item"].apply(list)
-    encoder, n = TransactionEncoder().fit(lists), len(lists)
-    table = pd.DataFrame.sparse.from_spmatrix(encoder.transform(lists, sparse=True), columns=encoder.columns_)
-    itemsets = fpgrowth(table, min_support=(min_count - 0.5) / n, use_colnames=True)
-    least = float(Fraction(confidence)) - 1e-12
-    return _counts(association_rules(itemsets, n, metric="confidence", min_threshold=least), n)
-
-
-DOCUMENTED = {
-    "rusket": documented_rusket,
-    "mlxtend": documented_mlxtend,
-    "rusket with `min_item_count`": partial(documented_rusket, drop_rare=True),
-}

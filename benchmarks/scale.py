@@ -1,55 +1,53 @@
-"""Time four commands on 10 and on 100 million rows of 100,000 items, with their peak memory.
+"""Time whole commands on large generated sources, with their peak memory and temporary disk.
 
-python benchmarks/scale.py [--millions 10 100]
+python benchmarks/scale.py [--millions 10 100 1000] [--shapes plain "text ids"] [--against OTHER/coherent-sql]
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
-import time
-from pathlib import Path
 
 import inputs
+from process import COMMAND, measured
 
-COMMAND = Path(sys.executable).parent / "coherent-sql"
-BASKETS_PER_MILLION_ROWS = 96_000
-SECRETS = ["--itemset", "3000,3001", "--itemset", "6000,6002", "--itemset", "9001,9002"]  # three of the bundles
+SECRETS = ["--itemset", "3000,3001", "--itemset", "6000,6002", "--itemset", "9001,9002"]  # three bundles of "plain"
+JOBS = ["mine", "classic", "hide"]
 
 
-def measured(*arguments):
-    start = time.perf_counter()
-    child = subprocess.Popen(
-        [COMMAND, *arguments, "--memory-limit", "4GB"], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    errors = child.stderr.read().decode()
-    _, status, usage = os.wait4(child.pid, 0)
-    if status:
-        sys.exit(f"{arguments[0]} failed: {errors}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1e6
+def arguments(job, data):
+    return {
+        "mine": ["mine", data.path],
+        "classic": ["classic", "rules", data.path, f"--min-count={data.min_count}", "--min-confidence=0.5"],
+        "hide": ["hide", data.path, *SECRETS, "--seed", "1"],
+    }[job]
+
+
+def run(command, words, memory_limit):
+    with tempfile.TemporaryDirectory() as folder:
+        ran = measured([command, *words, "--out", f"{folder}/out.parquet", "--memory-limit", memory_limit])
+    if ran.code:
+        sys.exit(f"{words[0]} failed after {ran.seconds:.0f} s: {ran.errors}")
+    return ran
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--millions", type=int, nargs="+", default=[10, 100])
-    first = {}
-    print("| Command | Rows | Seconds | Times the first | Peak GB |\n" + "|---" * 5 + "|")
-    for millions in parser.parse_args().millions:
-        with tempfile.TemporaryDirectory() as folder:
-            data = inputs.generate(
-                "lines", inputs.Shape(millions * BASKETS_PER_MILLION_ROWS, 10, 100_000, 3, 0), folder
-            )
-            release, thresholds = f"{folder}/release.parquet", ["--min-support", "0.0001", "--min-confidence", "0.5"]
-            for name, arguments in {
-                "mine": ["mine", data.path, "--out", f"{folder}/coherent.parquet"],
-                "classic rules": ["classic", "rules", data.path, *thresholds, "--out", f"{folder}/classic.parquet"],
-                "hide": ["hide", data.path, *SECRETS, "--seed", "1", "--out", release],
-                "verify": ["verify", release, *SECRETS],
-            }.items():
-                seconds, gigabytes = measured(*arguments)
-                growth = seconds / first.setdefault(name, seconds)
-                print(f"| `{name}` | {data.rows:,} | {seconds:.1f} | {growth:.1f}x | {gigabytes:.1f} |", flush=True)
+    parser.add_argument("--shapes", nargs="+", choices=inputs.MILLION_LINES, default=["plain"])
+    parser.add_argument("--jobs", nargs="+", choices=JOBS, default=JOBS)
+    parser.add_argument("--memory-limit", default="8GB")
+    parser.add_argument("--against", metavar="COMMAND", help="another installed version, to compare with")
+    options = parser.parse_args()
+    print("| Job | Data | Lines | Seconds | Peak GB | Disk GB | Lead |\n" + "|---" * 7 + "|")
+    for millions in options.millions:
+        for shape in options.shapes:
+            with tempfile.TemporaryDirectory() as folder:
+                data = inputs.large(shape, millions, folder)
+                for job in (job for job in options.jobs if job != "hide" or shape == "plain"):
+                    ours = run(COMMAND, arguments(job, data), options.memory_limit)
+                    other = options.against and run(options.against, arguments(job, data), options.memory_limit)
+                    lead = f"{other.seconds / ours.seconds:.2f}x" if other else ""
+                    print(f"| {job} | {shape} | {data.rows:,} | {ours} | {lead} |", flush=True)
 
 
 if __name__ == "__main__":

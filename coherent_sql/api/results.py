@@ -63,7 +63,7 @@ class Rules(MinedResult[Rule]):
     def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: RuleSearch) -> None:
         mined = mine_with_values(data, search, space.loaded)
         super().__init__(space, data, reading, space.runner.store(mined.query))
-        self._search = search
+        self._search = search = replace(search, max_size=mined.shortened_to or search.max_size)
         self.kind, self.sort = search.criterion.kind, search.sort
         self.scope = rules_scope(search)
         self.default_table = TABLES.get(self.kind, "coherent_rules")

@@ -23,6 +23,8 @@ def main() -> None:
         code = run(sys.argv[1:])
     except KeyboardInterrupt:
         code = INTERRUPTED
+    except MemoryError:
+        code, message = 2, "Error: Out of memory. Give a lower --memory-limit, or ask for a smaller result.\n"
     except Exception as error:  # Python would exit with 1, which says that a secret is exposed
         if sys.flags.dev_mode:
             raise

@@ -1,17 +1,21 @@
-"""Refuse a search that is too large before it starts. A script cannot look ahead, so no check here holds it back."""
+"""Refuse a search that is too large: before a level starts if its size can be told, or else when it fills its room.
 
-from collections.abc import Iterator, Sequence
+A script cannot look ahead, so no check here holds it back.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.encode import MAX_CANDIDATES, Encoded
 from coherent_sql.counting.roots import Pairing
-from coherent_sql.engine.runner import AnyRunner, Table
+from coherent_sql.engine.runner import AnyRunner, OutOfRoomError, Table
 from coherent_sql.errors import LimitError
 
 PER_LINE = 100  # the allowance grows with the input, so that size alone is never refused
+ROOM_PER_CANDIDATE, ROOM_PER_LINE = 24, 100  # bytes that a search may hold beside the encoded baskets
 RULE_WEIGHT = 5  # a candidate that is sure to become a rule takes the memory of this many that are only tried
 SMALL_FAMILY = 1_000
 LOOK_AHEAD = 30  # levels; a search that is sure to go deeper is far over any limit by then
@@ -43,6 +47,18 @@ def advising(*ways_out: str) -> Iterator[None]:
         raise TooLargeError(error.cause, error.longest, ways_out) from None
 
 
+@contextmanager
+def bounded(data: Encoded) -> Iterator[Callable[[Table], Table]]:
+    """Refuse whatever search in the block comes to hold too much, in memory or on disk. The block is a `scope`."""
+    n_rows = data.stats.n_named_rows if data.runner.live else 0
+    room = ROOM_PER_CANDIDATE * max(data.tuning.max_candidates, MAX_CANDIDATES) + ROOM_PER_LINE * n_rows
+    try:
+        with data.runner.backend.bounded(room), data.runner.scope() as keep:
+            yield keep
+    except OutOfRoomError:
+        raise _too_large(data, f"The search needs more than the {room / 1e9:.1f} GB that it may hold.") from None
+
+
 def allowance(data: Encoded) -> int:
     return (data.tuning.max_candidates + PER_LINE * data.stats.n_named_rows) // data.tuning.thrift
 
@@ -51,9 +67,12 @@ def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> Non
     """Refuse `needed` of something, each of which costs as much as `weight` candidates."""
     if data.runner.live and needed > (limit := allowance(data) // weight):
         shown = f"{needed:,}" if needed < 10**15 else "more than 10^15"
-        baskets = data.runner.rows("counting/limits.longest", baskets=data.baskets, how_many=LONGEST_NAMED)
-        longest = ", ".join(f"{tid} ({length:,} item{'s' * (length != 1)})" for tid, length in baskets)
-        raise TooLargeError(f"The search needs {shown} {what}, over the limit of {limit:,}.", longest)
+        raise _too_large(data, f"The search needs {shown} {what}, over the limit of {limit:,}.")
+
+
+def _too_large(data: Encoded, cause: str) -> TooLargeError:
+    baskets = data.runner.rows("counting/limits.longest", baskets=data.baskets, how_many=LONGEST_NAMED)
+    return TooLargeError(cause, ", ".join(f"{tid} ({length:,} item{'s' * (length != 1)})" for tid, length in baskets))
 
 
 def check_self_join(data: Encoded, table: Table, key: str, what: str, *, weight: int = 1) -> None:

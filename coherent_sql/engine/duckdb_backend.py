@@ -6,13 +6,14 @@ import weakref
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TypeVar
 
 import duckdb
 
 from coherent_sql.engine.dialect import Dialect
 from coherent_sql.engine.duckdb_dialect import DuckDBDialect
-from coherent_sql.engine.runner import Progress, Row, Runner, Table, traced
+from coherent_sql.engine.runner import OutOfRoomError, Progress, Row, Runner, Table, traced
 from coherent_sql.errors import EngineError, OptionError
 
 T = TypeVar("T")
@@ -20,6 +21,8 @@ T = TypeVar("T")
 POLL_SECONDS = 0.1
 # DuckDB gives each row group to one thread. Candidate tables are short but costly per row.
 ROW_GROUP_SIZE = 16384
+MOST_OF_DISK = 0.9  # as DuckDB itself allows
+_HELD = "SELECT sum(memory_usage_bytes), sum(temporary_storage_bytes) FROM duckdb_memory()"
 
 
 class DuckDBBackend:
@@ -32,7 +35,8 @@ class DuckDBBackend:
     ) -> None:
         self.dialect: Dialect = DuckDBDialect()
         self.folder = tempfile.mkdtemp(prefix="coherent-sql-")  # mode 700: spilled data stays private
-        self._progress = progress
+        self._progress, self._memory_limit = progress, memory_limit
+        self._bounds = 0  # blocks of `bounded` that are open
         self._stops: list[Callable[[], None]] = []
         self._worker = ThreadPoolExecutor(1)
         self._connecting = self._worker.submit(self._connect)  # meanwhile, Python can get its first step ready
@@ -73,13 +77,30 @@ class DuckDBBackend:
             raise
         try:
             return future.result()
-        except duckdb.OutOfMemoryException as error:
+        except (duckdb.OutOfMemoryException, MemoryError) as error:
+            if self._bounds and (not self._memory_limit or "max_temp_directory_size" in str(error)):
+                raise OutOfRoomError from error
             raise EngineError(
                 f"Out of memory or temporary disk space in step {step}. "
                 "Raise --memory-limit, lower --threads, or point TMPDIR at a larger disk."
             ) from error
         except duckdb.Error as error:
             raise EngineError(f"Step {step} failed: {first_line(error)}") from error
+
+    @contextmanager
+    def bounded(self, room: int) -> Iterator[None]:
+        """A memory limit that the user gave stands as it is, and none is ever raised."""
+        usual = self._usual_limit
+        self._bounds += 1
+        try:
+            ((in_memory, on_disk),) = self.fetch("bound", _HELD)
+            most_disk = on_disk + int(MOST_OF_DISK * shutil.disk_usage(self.folder).free)
+            self._limit(min(in_memory + room, usual), min(in_memory + on_disk + room, most_disk))
+            yield
+        finally:
+            self._bounds -= 1
+            if not self._bounds:
+                self._limit(usual, None)
 
     @contextmanager
     def stopping(self, stop: Callable[[], None]) -> Iterator[None]:
@@ -111,6 +132,14 @@ class DuckDBBackend:
             f"SET enable_progress_bar = {self._progress is not None}; SET enable_progress_bar_print = false"
         ).fetchall()
         return connection
+
+    @cached_property
+    def _usual_limit(self) -> int:
+        return int(self.fetch("bound", "SELECT parse_formatted_bytes(current_setting('memory_limit'))")[0][0])
+
+    def _limit(self, memory: int, disk: int | None) -> None:
+        of_disk = "RESET max_temp_directory_size" if disk is None else f"SET max_temp_directory_size = '{disk}B'"
+        self.fetch("bound", of_disk if self._memory_limit else f"{of_disk}; SET memory_limit = '{memory}B'")
 
     def _report(self, step: str, done: float | None) -> None:
         if self._progress:

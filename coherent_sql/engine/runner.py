@@ -4,7 +4,7 @@ import logging
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from itertools import count
@@ -14,6 +14,7 @@ from jinja2 import BytecodeCache, Environment, FileSystemBytecodeCache, PackageL
 from jinja2.bccache import Bucket
 
 from coherent_sql.engine.dialect import Dialect, Value
+from coherent_sql.errors import LimitError
 from coherent_sql.syntax import CELL_START, FORMULA, HIDDEN_FORMULA, SIGN
 
 trace = logging.getLogger("coherent_sql.sql")
@@ -45,6 +46,10 @@ class Table:
         return self.size == 0
 
 
+class OutOfRoomError(Exception):
+    """A step needed more than `Backend.bounded` allows."""
+
+
 class Backend(Protocol):
     """Runs SQL on one engine, and knows nothing of the algorithms."""
 
@@ -57,6 +62,9 @@ class Backend(Protocol):
     def fetch(self, step: str, select: str) -> list[Row]: ...
     def drop(self, names: Sequence[str]) -> None: ...
     def close(self) -> None: ...
+
+    def bounded(self, room: int) -> AbstractContextManager[None]:
+        """In this block, the work may take `room` more bytes of memory and as many of disk, if the engine can tell."""
 
 
 B_co = TypeVar("B_co", bound=Backend, covariant=True)
@@ -143,13 +151,17 @@ class Runner(Generic[B_co]):
     @contextmanager
     def scope(self) -> Iterator[Callable[[Table], Table]]:
         """Drop the work tables made inside the block, except those passed to the function it yields."""
-        spared = set(self._tables)
+        before, spared = set(self._tables), set(self._tables)
 
         def keep(table: Table) -> Table:
             spared.update(name for name in self._tables if name in table.sql)
             return table
 
-        yield keep
+        try:
+            yield keep
+        except (LimitError, OutOfRoomError):  # the caller may try something smaller
+            self._drop([name for name in self._tables if name not in before])
+            raise
         self._drop([name for name in self._tables if name not in spared])
 
     def _create(self, step: str, select: str) -> Table:

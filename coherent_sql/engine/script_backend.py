@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
 from coherent_sql.engine.dialect import Dialect
 from coherent_sql.engine.runner import Row, Runner
@@ -27,6 +28,9 @@ class ScriptBackend:
 
     def drop(self, names: Sequence[str]) -> None:
         self.add(";\n".join(map(self.dialect.drop_work_table, names)))
+
+    def bounded(self, room: int) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def close(self) -> None:
         self._statements.clear()

@@ -3,7 +3,7 @@
 import secrets
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from pyspark.sql import DataFrame, SparkSession
 
@@ -67,6 +67,9 @@ class SparkBackend:
 
     def drop(self, names: Sequence[str]) -> None:
         _release(self.session, self._views, names)
+
+    def bounded(self, room: int) -> AbstractContextManager[None]:
+        return nullcontext()  # the cluster has its own limits
 
     def close(self) -> None:
         self._release_all()

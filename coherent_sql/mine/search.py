@@ -1,7 +1,8 @@
 """From a request to a table of named, measured, ordered rules. The engine and the scripts both start here."""
 
+import logging
 import math
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -25,6 +26,9 @@ from coherent_sql.mine.request import DEFAULT_SIZE, ItemsetSearch, RuleSearch
 from coherent_sql.mine.target import targeted
 from coherent_sql.mine.top import COUNTS, SHARES, Top, Try
 
+log = logging.getLogger("coherent_sql")
+
+LONGEST_SHORTENED = 5  # items; each further size is a whole search
 THRIFT = 20  # with neither a floor nor a size limit, give up this many times sooner
 # ln(n!) - (n ln n - n) for small n, where Stirling's series is not exact enough.
 SMALL_FACTORIALS = [0.0] + [math.lgamma(n + 1) - n * math.log(n) + n for n in range(1, 16)]
@@ -34,13 +38,14 @@ SMALL_FACTORIALS = [0.0] + [math.lgamma(n + 1) - n * math.log(n) + n for n in ra
 class Mined:
     query: Table
     levels: list[LevelCounts] = field(default_factory=list)
+    shortened_to: int | None = None  # the size limit that a search for the best few had to take
 
 
 def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -> Mined:
     data, criterion = data.covering(search.narrowing), search.criterion
     require_items(data, chain(search.target, *search.required))
     if criterion.unbounded and not search.max_size:
-        data = replace(data, tuning=replace(data.tuning, thrift=THRIFT))
+        data = _thrifty(data)
     customers = Customers.of(data, len(search.carry) - 1, search.min_customers) if search.customer else None
 
     def run(within: Try) -> Table:
@@ -55,7 +60,27 @@ def mine_rules(data: Encoded, search: RuleSearch, labels: Table | None = None) -
             return Mined(top.best(search.size_limit, pairs_first=criterion.kind == "classic" and not search.target))
         if criterion.unbounded and not search.max_size:
             raise OptionError("A script cannot look for its own threshold. Give --min-support or --max-size.")
-        return _all_rules(data, search, labels, customers)
+        try:
+            return _all_rules(data, search, labels, customers)
+        except limits.TooLargeError:
+            if not (search.top and criterion.kind == "classic") or search.max_size:
+                raise
+        return _longest_that_fits(data, search, labels, customers)
+
+
+def _longest_that_fits(data: Encoded, search: RuleSearch, labels: Table | None, customers: Customers | None) -> Mined:
+    """The best few short rules, where no count bounds the measure and the rules of any size are too many to rank."""
+    size = max(2, 1 + len(search.target) + len(search.given), *map(len, search.required))
+    best = _all_rules(data, replace(search, max_size=size), labels, customers)
+    with suppress(limits.TooLargeError):
+        while size < LONGEST_SHORTENED:
+            best, size = _all_rules(_thrifty(data), replace(search, max_size=size + 1), labels, customers), size + 1
+    log.warning("The rules of any size are too many to rank, so these are the best of up to %d items.", size)
+    return replace(best, shortened_to=size)
+
+
+def _thrifty(data: Encoded) -> Encoded:
+    return replace(data, tuning=replace(data.tuning, thrift=THRIFT))
 
 
 def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = None) -> Table:
@@ -64,10 +89,10 @@ def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = N
     containing = named_itemsets(data, search.containing, checked=True) if search.containing else None
 
     def run(floor: Floor, max_size: int | None) -> Table:
-        sides = named_sides(data, classic_itemsets(data, floor, max_size, containing, search.condense), labels)
-        return data.runner.query(
-            "mine/result.itemsets", sides=sides, grouped=data.grouped, top=search.top, labels=labels
-        )
+        with limits.bounded(data) as keep:
+            sides = named_sides(data, classic_itemsets(data, floor, max_size, containing, search.condense), labels)
+            inputs = {"sides": sides, "grouped": data.grouped, "top": search.top, "labels": labels}
+            return keep(_result(data, data.runner.query("mine/result.itemsets", **inputs)))
 
     with _advising(search.floor, search.max_size, least_size=1):
         # Which itemsets are maximal depends on the floor, so that cannot be raised for them.
@@ -75,6 +100,11 @@ def mine_itemsets(data: Encoded, search: ItemsetSearch, labels: Table | None = N
             top = Top(data, search.top, "count", search.floor, lambda t: run(t.floor, t.max_size))
             return top.best(search.max_size, pairs_first=not search.condense)
         return run(search.floor, search.max_size)
+
+
+def _result(data: Encoded, query: Table) -> Table:
+    """Sorting a result is part of what a search holds. A script ends on the query itself."""
+    return data.runner.store(query) if data.runner.live else query
 
 
 def _advising(floor: Floor, max_size: int | None, least_size: int) -> AbstractContextManager[None]:
@@ -99,6 +129,12 @@ def _is_bounded(search: RuleSearch, grouped: bool) -> bool:
 
 
 def _all_rules(data: Encoded, search: RuleSearch, labels: Table | None, customers: Customers | None) -> Mined:
+    with limits.bounded(data) as keep:
+        mined = _ranked(data, search, labels, customers)
+        return replace(mined, query=keep(_result(data, mined.query)))
+
+
+def _ranked(data: Encoded, search: RuleSearch, labels: Table | None, customers: Customers | None) -> Mined:
     runner = data.runner
     found, levels = _find(data, search, customers)
     if search.minimal:

@@ -18,6 +18,8 @@ Accuracy = Literal["exact", "close", "loose"]
 MAX_CANDIDATES = 50_000_000
 STRETCH = 100_000  # baskets of a sliced source that are ordered together
 FEWEST_NARROWED = 20_000  # rows; a smaller source is encoded sooner than its items are picked
+# Making bitmaps is quicker in slices this many times smaller than memory calls for, since they stay in the cache.
+SMALL = 10
 FEW_ITEMS = 0.1  # of all; with fewer, rows are picked by item before their baskets are looked up
 
 
@@ -115,6 +117,12 @@ class Encoded(Numbered):
         """These baskets with at least the items that `narrowing` picks; with None, every item."""
         return self if self.narrowing in (None, narrowing) else _with_bitmaps(self, narrowing)
 
+    def with_covers(self, covers: Table) -> "Encoded":
+        """For a search that will ask only about the items that these bitmaps cover."""
+        fewer = replace(self, covers=covers)
+        vars(fewer)["stats"] = self.stats
+        return fewer
+
     def with_rows(self, baskets: Table, rows: Table, first_changed: int) -> "Encoded":
         """Other baskets of the same items, under the same ids. Those before `first_changed` are as they were."""
         runner = self.runner
@@ -156,7 +164,19 @@ def _with_bitmaps(data: Numbered, narrowing: Narrowing | None) -> Encoded:
     few = (names.size or 0) < FEW_ITEMS * (data.names.size or 0)
     tables = {"source": data.source, "names": names, "baskets": baskets}
     rows = runner.table("counting/encode.rows", **tables, grouped=data.grouped, few=few)
-    covers = runner.sliced("counting/encode.covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
+    covers = runner.sliced(
+        "counting/encode.covers", _weight(runner, rows, names, baskets), rows=rows, n_baskets=baskets.size, first=0
+    )
     items = runner.table("counting/encode.items", names=names, baskets=baskets, covers=covers)
     numbered = {part.name: getattr(data, part.name) for part in fields(Numbered)}
     return Encoded(**numbered, rows=rows, covers=covers, items=items, narrowing=narrowing if narrowed else None)
+
+
+def _weight(runner: AnyRunner, rows: Table, names: Table, baskets: Table) -> int | None:
+    """The rows, counted many times over if small slices of them pay. Each slice reads all rows that are out of order."""
+    size, limit = rows.size, runner.backend.slice_rows
+    if not (size and limit) or SMALL * size < 2 * limit:
+        return size
+    words = min(size, (names.size or 0) * (baskets.size or 0) // runner.sql.word_bits)
+    ((spread,),) = runner.rows("counting/encode.spread", rows=rows) if size > limit else ((0,),)
+    return max(size, SMALL * (words if spread <= 2 * STRETCH else min(words, limit)))

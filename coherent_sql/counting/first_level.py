@@ -33,6 +33,7 @@ class Density(NamedTuple):
     cooccurrences: float
     share: float  # of its baskets that a root needs, in geometric mean over those rows
     words: int  # that a sketch should have
+    scale: float  # of the shares that items take of its buckets
 
 
 def first_level(pairing: Pairing) -> tuple[Table, Accuracy]:
@@ -122,11 +123,13 @@ class _Counter:
 
     def _by_sketch(self) -> Pairs:
         lines, width = self._lines_and_width()
-        return sketch.pairs(self._pairing, lines, self._occurrences(lines, each_counted=False), width), "close"
+        words = self._density.words if self._runner.live else None
+        return sketch.pairs(self._pairing, lines, self._occurrences(lines, each_counted=False), width, words), "close"
 
     def _lines_and_width(self) -> tuple[Table, Table]:
-        """What a sketch reads, and (words): how wide its signatures are."""
-        data, width = self._data, Table(f"(SELECT {self._density.words} AS words)")
+        """What a sketch reads, and (words, scale): how wide its signatures are."""
+        data, density = self._data, self._density
+        width = self._runner.query("counting/sketch.width", words=density.words or 1, scale=float(density.scale))
         if data.stats.n_item_rows <= MOST_ROWS_PER_LINE * data.stats.n_lines:
             return replace(data.rows, size=data.stats.n_item_rows), width
         return self._runner.store(data.lines), width

@@ -17,6 +17,7 @@ from coherent_sql.counting.roots import Floor, Pairing, Partners, Roots, item_ro
 from coherent_sql.engine.runner import Table
 
 BLOCKS_PER_LINE = 4  # a bitmap block is intersected about this much faster than a line is joined
+MANY_WORDS = 1_500_000  # of bitmaps; fewer fit in the cache as they are
 ROWS_PER_CANDIDATE = 3  # testing a candidate rule takes the memory of this many plain rows
 
 
@@ -42,12 +43,28 @@ class Growth:
     """Set when the added items will be a rule's left side. The last level is then left uncounted, less
     what cannot reach this confidence, because the caller can rule most of it out more cheaply."""
     all_rules_at: Fraction | None = None  # the confidence, when every itemset will be split into its rules
+    first: Level | None = None  # set by `started`
+
+    def started(self) -> "Growth":
+        """With its first level found, and without the bitmaps of the items that are not in that level."""
+        if self.first or self._levels_left(0) == 0:
+            return self
+        data, roots = self.data, self.roots
+        nodes, accuracy = first_level(self._pairing)
+        if accuracy != "loose" and self._levels_left(1) != 0 and (data.covers.size or 0) > MANY_WORDS:
+            inputs = {"covers": data.covers, "nodes": nodes, "with_roots": roots.are_items}
+            data = data.with_covers(data.runner.table("counting/growth.covers_in_use", **inputs))
+            roots = replace(roots, covers=data.covers) if roots.are_items else roots
+        return replace(self, data=data, roots=roots, first=Level(nodes, 1, accuracy, roots.table, roots.covers))
 
     def levels(self) -> Iterator[Level]:
         """Every level, up to the first empty one. Yields nothing only when `max_size` leaves no room."""
-        if self._levels_left(0) == 0:
-            return
-        level, pairs, family = self._first_level(), None, self.data.items.size or 0
+        growth = self.started()
+        if growth.first:
+            yield from growth._levels(growth.first)
+
+    def _levels(self, level: Level) -> Iterator[Level]:
+        pairs, family = None, self.data.items.size or 0
         while True:
             if self._must_count(level):
                 level = self._counted(level)
@@ -73,10 +90,6 @@ class Growth:
     @property
     def _pairing(self) -> Pairing:
         return Pairing(self.data, self.roots, self.partners, self.universe or self.data.items, self.within)
-
-    def _first_level(self) -> Level:
-        nodes, accuracy = first_level(self._pairing)
-        return Level(nodes, 1, accuracy, self.roots.table, self.roots.covers)
 
     def _levels_left(self, added: int) -> int | None:
         return None if self.max_size is None else max(0, self.max_size - self.roots.size - added)

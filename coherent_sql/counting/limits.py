@@ -51,7 +51,7 @@ def advising(*ways_out: str) -> Iterator[None]:
 def bounded(data: Encoded) -> Iterator[Callable[[Table], Table]]:
     """Refuse whatever search in the block comes to hold too much, in memory or on disk. The block is a `scope`."""
     n_rows = data.stats.n_named_rows if data.runner.live else 0
-    room = ROOM_PER_CANDIDATE * max(data.tuning.max_candidates, MAX_CANDIDATES) + ROOM_PER_LINE * n_rows
+    room = int(ROOM_PER_CANDIDATE * max(data.tuning.max_candidates, MAX_CANDIDATES) + ROOM_PER_LINE * n_rows)
     try:
         with data.runner.backend.bounded(room), data.runner.scope() as keep:
             yield keep

@@ -57,6 +57,7 @@ class Pairing:
             "partners": self.partners,
             "usable": self.data.runner.query("counting/first_level.usable", items=self.universe, roots=roots),
             "within": self.within,
+            "by_rank": self.partners == "later" and not self.roots.floor.majority,
             "n_baskets": self.data.baskets.size,
         }
 

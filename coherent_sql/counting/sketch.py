@@ -23,14 +23,21 @@ Three details make this work in SQL.
   `twice`, for the buckets of which the basket holds two items or more, and the root's own bucket is read there.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import product
 
 from coherent_sql.counting.roots import Pairing
-from coherent_sql.engine.runner import Table
+from coherent_sql.engine.runner import AnyRunner, Table
+
+Part = tuple[int | None, tuple[int, int]]  # one word or all, and a slice of the roots
 
 LEAST_SHARE = 0.06  # of its baskets that a root must need; with less, too many buckets fill by chance
 GROUP_ROWS = 4  # the sums of one word take the memory of this many plain rows
-LOOKUP_ROWS = 2  # and so does looking up one full bucket in one basket
+# With this many rows, in baskets this long, summing one word at a time saves more in the cache than its passes cost.
+MANY_ROWS, LONG_BASKET = 3_000_000, 32
+MOST_CHUNKS = 100_000  # of all roots; with more, their sums fall out of the cache, and wider lanes pay
 
 
 @dataclass(frozen=True)
@@ -41,7 +48,7 @@ class Layout:
     lane_bits: int = 10
     chunk: int = 400  # baskets to a sum, on average: a lane has room for 511, and a flag
     most_words: int = 32
-    headroom: int = 2  # a bucket that fills by chance should hold this many times less than the need
+    headroom: float = 2  # a bucket that fills by chance should hold this many times less than the need
 
     @property
     def word_bits(self) -> int:
@@ -56,23 +63,57 @@ class Layout:
         """1 in every lane."""
         return sum(1 << (lane * self.lane_bits) for lane in range(self.lanes))
 
+    @property
+    def sums(self) -> list[str]:
+        return [f"sum{shift}" for shift in range(self.lane_bits)]
+
 
 LAYOUT = Layout()
+WIDER = (Layout(5, 12, 1_600), Layout(4, 15, 12_800))  # words of as many bits, with lanes that count further
 
 
-def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table) -> Table:
-    """(root, item, n), where n is an upper bound. `lines` and `occurrences` may have repeats."""
-    runner, roots = pairing.data.runner, pairing.roots
-    inputs = pairing.inputs | {"layout": LAYOUT, "lines": lines, "occurrences": occurrences}
+def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table, words: int | None) -> Table:
+    """(root, item, n), where n is an upper bound. `lines` and `occurrences` may have repeats.
+
+    `width` is (words, scale) as a table, since a script cannot read it.
+    """
+    data, roots, n_rows = pairing.data, pairing.roots, occurrences.size or 0
+    runner = data.runner
+    layout = next((layout for layout in (LAYOUT, *WIDER) if n_rows <= MOST_CHUNKS * layout.chunk), WIDER[-1])
+    inputs = pairing.inputs | {"layout": layout}
     inputs["buckets"] = runner.table("counting/sketch.buckets", width=width, **inputs)
-    signatures = runner.sliced("counting/sketch.signatures", lines.size, **inputs)
-    words = runner.table("counting/sketch.root_words", own_items=0 if roots.absent else roots.size, **inputs)
-    chunks = 1 + (occurrences.size or 0) // LAYOUT.chunk // (roots.table.size or 1)
-    groups = GROUP_ROWS * (words.size or 0) * chunks
-    full = runner.sliced("counting/sketch.full_buckets", groups, root_words=words, signatures=signatures, **inputs)
-    # Many lines are taken in slices of the baskets, and many full buckets in slices of the roots.
-    by_basket = runner.slices(lines.size) > 1
-    looked_up = LOOKUP_ROWS * (full.size or 0) * (occurrences.size or 0) // (roots.table.size or 1)
-    rows = max(lines.size or 0, occurrences.size or 0) if by_basket else looked_up
-    counts = runner.sliced("counting/sketch.item_counts", rows, full=full, by_basket=by_basket, **inputs)
-    return runner.query("counting/sketch.pairs", full=full, counts=counts, sliced=by_basket)
+    root_words = runner.table("counting/sketch.root_words", own_items=0 if roots.absent else roots.size, **inputs)
+    inputs["root_words"] = root_words
+    slices = []
+    for part in runner.parts(lines.size):
+        cut = partial(runner.query, "counting/sketch.slice", slice=part, n_baskets=data.baskets.size)
+        slices.append({"lines": cut(table=lines), "occurrences": cut(table=occurrences)})
+    n_sums = (root_words.size or 0) * (1 + n_rows // layout.chunk // (roots.table.size or 1))
+    by_word = n_rows > max(MANY_ROWS, LONG_BASKET * (data.baskets.size or 0))
+    each_word = range(words) if words and by_word else [None]
+    full = _full_buckets(runner, slices, list(product(each_word, runner.parts(GROUP_ROWS * n_sums))), inputs)
+    lookups = int(data.peek("counting/sketch.lookups", 0, full=full, roots=roots.table)) // len(slices)
+    inputs |= {"full": full, "least": 1 if len(slices) > 1 else roots.floor.count}
+    counts = runner.union([runner.sliced("counting/sketch.item_counts", lookups, **some, **inputs) for some in slices])
+    return runner.query("counting/sketch.pairs", full=full, counts=counts, sliced=len(slices) > 1)
+
+
+def _full_buckets(
+    runner: AnyRunner, slices: Sequence[Mapping[str, Table]], parts: Sequence[Part], inputs: Mapping[str, object]
+) -> Table:
+    """From each slice of the baskets, for each part of the roots' words."""
+    with runner.scope() as keep:
+        sums: dict[Part, list[Table]] = {part: [] for part in parts}
+        for some in slices:
+            signatures = runner.table("counting/sketch.signatures", **some, **inputs)
+            for word, part in parts:
+                tables = {"signatures": signatures, **some}
+                query = runner.query("counting/sketch.sums", word=word, slice=part, **tables, **inputs)
+                sums[word, part].append(runner.store(query) if len(slices) > 1 else query)
+            if len(slices) > 1:
+                runner.drop(signatures)
+        totals = [
+            runner.query("counting/sketch.all_sums", sums=runner.union(each), **inputs) if len(each) > 1 else each[0]
+            for each in sums.values()
+        ]
+        return keep(runner.union([runner.table("counting/sketch.full_buckets", sums=one, **inputs) for one in totals]))

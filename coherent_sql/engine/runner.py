@@ -108,8 +108,12 @@ class Runner(Generic[B_co]):
 
     def sliced(self, step: str, rows: int | None, /, **params: object) -> Table:
         """Run an aggregation of about `rows` rows in slices that fit in memory; the template takes `slice`."""
+        return self.union([self.table(step, slice=part, **params) for part in self.parts(rows)])
+
+    def parts(self, rows: int | None) -> list[tuple[int, int]]:
+        """Each slice, as its number and how many there are."""
         slices = self.slices(rows)
-        return self.union([self.table(step, slice=(k, slices), **params) for k in range(slices)])
+        return [(k, slices) for k in range(slices)]
 
     def slices(self, rows: int | None) -> int:
         limit = self.backend.slice_rows

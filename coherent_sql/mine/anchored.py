@@ -26,6 +26,7 @@ def anchored_rules(
 
     With `once`, only rules whose root is the shorter side: other roots will find the rest.
     """
+    growth = growth.started()
     known = {1: single_items(growth.data), **(known or {})}
     shortest = growth.roots.size if once else 1
     return [

@@ -32,20 +32,24 @@ FROM merged
 -- That is done within each stretch of tids, so that rows which came in tid order stay near basket order.
 {% endif %}
 -- In: source(tid, item[, grp]). Out: tid, grp, n_rows, t.
-{% set order = ("stretch, " if stretch else "") ~ ("grp, " if grouped else "") ~ "minus_rows" %}
+{% set grp = "grp, " if grouped else "" %}
 {# Shorter tids first, so that 2 comes before 10 whether they are stored as numbers or as text. #}
 {% set by_tid = "length(" ~ sql.cast("tid", "text") ~ "), tid" %}
 WITH sized AS (
-    SELECT tid{{ ", grp" if grouped }}, -count(*) AS minus_rows
-    {% if stretch %}
-        , {{ sql.div("row_number() OVER (ORDER BY " ~ by_tid ~ (", grp" if grouped else "") ~ ")", stretch) }} AS stretch
-    {% endif %}
-    FROM {{ source }} AS source
-    WHERE tid IS NOT NULL
-    GROUP BY tid{{ ", grp" if grouped }}
+    SELECT {{ grp }}tid, -count(*) AS minus_rows FROM {{ source }} AS source WHERE tid IS NOT NULL GROUP BY {{ grp }}tid
 )
 SELECT tid, {{ "grp" if grouped else "'' AS grp" }}, -minus_rows AS n_rows, {{ sql.cast("t", "basket") }} AS t
-FROM ({{ sql.numbered("sized", "t", order, by_tid) }}) AS b
+FROM (
+{% if stretch %}
+    SELECT *, stretch * {{ stretch }} + row_number() OVER (PARTITION BY stretch ORDER BY {{ grp }}minus_rows, place) - 1 AS t
+    FROM (
+        SELECT *, {{ sql.div("place", stretch) }} AS stretch
+        FROM (SELECT *, row_number() OVER (ORDER BY {{ by_tid }}{{ ", grp" if grouped }}) - 1 AS place FROM sized) AS b
+    ) AS b
+{% else %}
+    {{ sql.numbered("sized", "t", grp ~ "minus_rows", by_tid) }}
+{% endif %}
+) AS b
 
 -- name: rows
 -- The source as integers.
@@ -69,6 +73,11 @@ FROM (
 ) AS s
 JOIN {{ spelt }} AS n ON n.item = s.item{{ " AND n.grp = s.grp" if grouped }}
 {% endif %}
+
+-- name: spread
+-- How far the rows are from basket order.
+-- In: rows. Out: the distance between the baskets of the first few.
+SELECT max(t) - min(t) FROM (SELECT t FROM {{ rows }} LIMIT 2000) AS r
 
 -- name: covers
 -- Each item's baskets as a sparse bitmap, a word to a row. Repeated rows set the same bit.

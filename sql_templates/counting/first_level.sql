@@ -1,5 +1,5 @@
 {# The first level of a growth: the pairs of a root and an item that share enough baskets. sketch.sql has a further way. #}
-{% from "counting/macros.sql" import may_join %}
+{% from "counting/macros.sql" import bucket_share, may_join %}
 {% from "macros.sql" import slot, where_baskets, where_slice, with_ids %}
 
 -- name: usable
@@ -10,22 +10,24 @@ SELECT * FROM {{ items }} AS u WHERE n >= (SELECT min(need) FROM {{ roots }})
 -- name: density
 -- The work of the first level, from the counts of single items. A sketch gets enough words for a bucket that
 -- fills by chance to stay well under the need, in baskets as long as a root's typically are. That is above the mean,
--- and more so the more items a root has.
--- In: roots, usable, baskets, layout, size (of a root). Out: the fields of counting.first_level.Density.
-{% set words = "round(" ~ layout.headroom ~ " * u.length * b.bias / r.share / " ~ layout.word_bits ~ ")" %}
-SELECT r.n_roots * u.n_items AS pairs, {{ sql.cast("r.n_roots", "double") }} * u.n_items * r.n_blocks AS blocks, r.n AS n_rows,
-    r.n * u.length * b.bias AS cooccurrences, r.share, {{ sql.cast("greatest(1, least(" ~ layout.most_words ~ ", " ~ words ~ "))", "int") }} AS words
-FROM (
-    SELECT count(*) AS n_roots, sum(n) AS n, avg(least(n, n_baskets / {{ sql.word_bits }} + 1)) AS n_blocks,
-        exp(sum(n * ln(need / n)) / sum(n)) AS share
-    FROM {{ roots }}
-) AS r
-CROSS JOIN (
-    SELECT count(*) AS n_items, sum(n / n_baskets) / count(DISTINCT grp) AS length FROM {{ usable }} AS u
-) AS u
-CROSS JOIN (
-    SELECT avg(power(n_rows, {{ size + 1 }})) / nullif(avg(power(n_rows, {{ size }})) * avg(n_rows), 0) AS bias FROM {{ baskets }} AS b
-) AS b
+-- by a `bias` that grows with the items of a root.
+-- In: roots, usable, baskets, layout, size (of a root), by_rank. Out: the fields of counting.first_level.Density.
+{% set words = ("ceil" if by_rank else "round") ~ "(sum(" ~ bucket_share("r.scale", by_rank) ~ ") / count(DISTINCT u.grp) / " ~ layout.word_bits ~ ")" %}
+WITH of_roots AS (
+    SELECT *, {{ layout.headroom }} * bias / {{ "least_need" if by_rank else "share" }} AS scale
+    FROM (
+        SELECT count(*) AS n_roots, sum(n) AS n_rows, avg(least(n, n_baskets / {{ sql.word_bits }} + 1)) AS n_blocks,
+            exp(sum(n * ln(need / n)) / sum(n)) AS share, min(need) AS least_need
+        FROM {{ roots }}
+    ) AS r
+    CROSS JOIN (
+        SELECT avg(power(n_rows, {{ size + 1 }})) / nullif(avg(power(n_rows, {{ size }})) * avg(n_rows), 0) AS bias FROM {{ baskets }} AS b
+    ) AS b
+)
+SELECT max(r.n_roots) * count(*) AS pairs, max(r.n_roots * r.n_blocks) * count(*) AS blocks, max(r.n_rows) AS n_rows,
+    max(r.n_rows * r.bias) * sum(u.n / u.n_baskets) / count(DISTINCT u.grp) AS cooccurrences, max(r.share) AS share,
+    {{ sql.cast("greatest(1, least(" ~ layout.most_words ~ ", " ~ words ~ "))", "int") }} AS words, max(r.scale) AS scale
+FROM {{ usable }} AS u CROSS JOIN of_roots AS r
 
 -- name: by_support
 -- First level, for dense data: every item common enough for each root. Bitmaps will count them.

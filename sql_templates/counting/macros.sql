@@ -17,6 +17,12 @@ b.most >= {{ "r.need" if partners in ("any", "earlier") else "r.n" }}
 {%- endif %}
 {%- endmacro %}
 
+{# How much of a sketch's bucket an item takes. A bucket must seldom fill by chance, so it holds fewer lines where its
+   roots need a smaller share of their baskets. `by_rank`, those are the rarer items, which all need one count. #}
+{% macro bucket_share(scale, by_rank) -%}
+least(1, {{ scale }} * u.n / u.n_baskets{{ " * u.n" if by_rank }})
+{%- endmacro %}
+
 {# Whether X => Y can still reach a confidence, where Y is a root and X a node's items.
    A node's `x_only` marks the baskets that hold X but not Y, among those of the bitmaps' first word. These are the
    longest baskets, which is where chance pairs come from. A majority must beat a half, not just reach it. #}

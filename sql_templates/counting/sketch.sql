@@ -1,23 +1,33 @@
 {# Find the items that share many of a root's baskets by counting buckets of items. counting/sketch.py has a worked example. #}
-{% from "counting/macros.sql" import might_join %}
+{% from "counting/macros.sql" import bucket_share, might_join %}
 {% from "macros.sql" import where_baskets, where_slice, with_ids %}
 
 {# What each bucket or word holds, in the columns that `might_join` reads. #}
 {% macro contents(buckets, unit) -%}
-(SELECT grp, words, {{ unit }}, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
-    FROM {{ buckets }} GROUP BY grp, words, {{ unit }})
+(SELECT grp, {{ unit }}, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
+    FROM {{ buckets }} GROUP BY grp, {{ unit }})
 {%- endmacro %}
 
+{# A basket and a word of its signature as one key. Where the keys are dense, DuckDB indexes an array instead of hashing. #}
+{% macro signature_slot(t, unit, n_baskets) -%}
+{{ sql.cast(unit ~ ".word", "bigint") }} * {{ n_baskets or 2 ** 40 }} + {{ t }}
+{%- endmacro %}
+
+-- name: width
+-- The size of a sketch, as the step density gave it.
+-- In: words, scale. Out: the same.
+SELECT {{ words }} AS words, {{ scale | literal }} AS scale
+
 -- name: buckets
--- Deal the items, rarest first, into buckets that get equally many lines. A common item has one to itself.
--- In: usable, layout, width(words). Out: i, grp, n, bucket, words, and the bucket's word and bit in a signature.
-{% set before = sql.cast("sum(n) OVER (PARTITION BY grp ORDER BY n, i ROWS UNBOUNDED PRECEDING) - n", "bigint") %}
-{% set total = sql.cast("sum(n) OVER (PARTITION BY grp)", "bigint") %}
+-- Deal the items, rarest first, into buckets. Each takes its share of one, and a common item has one to itself.
+-- In: usable, layout, width(words, scale), by_rank. Out: i, grp, n, bucket, and the bucket's word and bit in a signature.
+{% set before = "(sum(part) OVER (PARTITION BY grp ORDER BY n, i ROWS UNBOUNDED PRECEDING) - part)" %}
 SELECT *, {{ sql.cast(sql.div("bucket", layout.word_bits), "int") }} AS word,
     {{ sql.cast(1, "bigint") }} << (bucket % {{ layout.word_bits }}) AS mask
 FROM (
-    SELECT i, grp, n, {{ sql.cast(sql.div(before ~ " * w.words * " ~ layout.word_bits, total), "int") }} AS bucket, w.words
-    FROM {{ usable }} AS u CROSS JOIN {{ width }} AS w
+    SELECT i, grp, n,
+        {{ sql.cast("least(floor(%s * words * %d / sum(part) OVER (PARTITION BY grp)), words * %d - 1)" % (before, layout.word_bits, layout.word_bits), "int") }} AS bucket
+    FROM (SELECT i, grp, n, w.words, {{ bucket_share("w.scale", by_rank) }} AS part FROM {{ usable }} AS u CROSS JOIN {{ width }} AS w) AS u
 ) AS u
 
 -- name: signatures
@@ -30,25 +40,29 @@ FROM (
 SELECT slot, once,
     CASE WHEN n = {{ sql.bit_count("odd") }} + 2 * {{ sql.bit_count(halves) }} THEN {{ halves }} ELSE once END AS twice
 FROM (
-    SELECT {{ sql.cast("l.t", "bigint") }} * b.words + b.word AS slot,
+    SELECT {{ signature_slot("l.t", "b", n_baskets) }} AS slot,
         bit_or(b.mask) AS once, bit_xor(b.mask) AS odd, {{ sql.try_sum("b.mask") }} AS total, count(*) AS n
     FROM {{ lines }} AS l
     {% if within %}
     SEMI JOIN {{ within }} AS w ON w.t = l.t
     {% endif %}
     JOIN {{ buckets }} AS b ON b.i = l.i
-    {{ where_baskets("l.t", slice, n_baskets) }}
     GROUP BY 1
 ) AS s
+
+-- name: slice
+-- The part of a table that is about one slice of the baskets.
+-- In: table(t, ...), slice, n_baskets. Out: the columns of table.
+SELECT * FROM {{ table }} AS o {{ where_baskets("t", slice, n_baskets) }}
 
 -- name: root_words
 -- Each root with each word of the signatures that might hold a partner, and how its baskets are cut into chunks.
 -- In: roots, buckets, partners, layout, own_items (how many items a root has in each of its baskets).
--- Out: id, root, grp, words, word, own (the buckets of those items), chunks, part (of the need, for each chunk).
+-- Out: id, root, grp, word, own (the buckets of those items), chunks, part (of the need, for each chunk).
 {% set places = range(1, own_items + 1) %}
 {% set chunks = "(" ~ sql.div("r.n", layout.chunk) ~ " + 1)" %}
 {% call with_ids() %}
-SELECT r.id AS root, r.grp, b.words, b.word,
+SELECT r.id AS root, r.grp, b.word,
     {{ sql.cast(0, "bigint") }}{% for k in places %} | CASE WHEN own{{ k }}.word = b.word THEN own{{ k }}.mask ELSE 0 END{% endfor %} AS own,
     {{ sql.cast(chunks, "int") }} AS chunks, {{ sql.div("r.need + " ~ chunks ~ " - 1", chunks) }} AS part
 FROM {{ roots }} AS r
@@ -59,33 +73,44 @@ JOIN {{ contents(buckets, "word") }} AS b ON b.grp = r.grp
 WHERE {{ might_join(partners) }}
 {% endcall %}
 
--- name: full_buckets
--- The buckets that are in enough of a root's baskets. counting/sketch.py explains lanes and chunks.
--- A chunk whose lanes might overflow fills every bucket.
--- In: roots, root_words, occurrences(t, i = root), buckets, signatures, partners, layout.
--- Out: root, bucket, item (NULL if the bucket has several), n (an upper bound).
-{% set sums %}
+-- name: sums
+-- Add up the signatures of each root's baskets. counting/sketch.py explains lanes and chunks.
+-- In: root_words, occurrences(t, i = root), signatures, layout, n_baskets, slice (of the root words), word (one, or none
+-- for all). Out: id, chunk, n, sum0, sum1, ...
+{% set some_words = root_words if word is none else "(SELECT * FROM %s WHERE word = %d)" % (root_words, word) %}
+{% set some_signatures = signatures if word is none
+    else "(SELECT * FROM %s WHERE slot >= %d AND slot < %d)" % (signatures, word * n_baskets, (word + 1) * n_baskets) %}
+SELECT id, chunk, count(*) AS n
+{% for shift in range(layout.lane_bits) %}
+    , {{ sql.try_sum(sql.shifted("seen", shift) ~ " & " ~ layout.ones) }} AS sum{{ shift }}
+{% endfor %}
+FROM (
+    -- A root fills its own buckets, so there it takes a second item.
+    SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
+    FROM {{ occurrences }} AS o
+    JOIN (SELECT * FROM {{ some_words }} AS k {{ where_slice("id", slice) }}) AS k ON k.root = o.i
+    JOIN {{ some_signatures }} AS s ON s.slot = {{ signature_slot("o.t", "k", n_baskets) }}
+) AS s
+GROUP BY id, chunk
 
-    {% for shift in range(layout.lane_bits) %}
-        {{ sql.try_sum(sql.shifted("seen", shift) ~ " & " ~ layout.ones) }}{{ "," if not loop.last }}
-    {% endfor %}
-{% endset %}
-WITH summed AS (
-    SELECT id, count(*) AS n, {{ sql.list(sums ~ "    ") }} AS sums
-    FROM (
-        -- A root fills its own buckets, so there it takes a second item.
-        SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
-        FROM {{ occurrences }} AS o
-        JOIN (SELECT * FROM {{ root_words }} {{ where_slice("id", slice) }}) AS k ON k.root = o.i
-        JOIN {{ signatures }} AS s ON s.slot = {{ sql.cast("o.t", "bigint") }} * k.words + k.word
-    ) AS s
-    GROUP BY id, chunk
-), flagged AS (
+-- name: all_sums
+-- Add up the sums of the slices of the baskets.
+-- In: sums, layout. Out: the same columns.
+SELECT id, chunk, {{ sql.cast("sum(n)", "bigint") }} AS n{% for name in layout.sums %}, {{ sql.try_sum(name) }} AS {{ name }}{% endfor %}
+
+FROM {{ sums }} AS s
+GROUP BY id, chunk
+
+-- name: full_buckets
+-- The buckets that are in enough of a root's baskets. A chunk whose lanes might overflow fills every bucket.
+-- In: roots, root_words, sums, buckets, partners, layout.
+-- Out: root, bucket, item (NULL if the bucket has several), n (an upper bound).
+WITH flagged AS (
     SELECT *, {{ sql.unnest(range(layout.lanes) | list | literal) }} AS lane
     FROM (
         SELECT k.root, k.grp, k.word, k.chunks, k.part, c.n, c.n >= k.part + {{ layout.flag }} AS overflows,
-            {{ sql.numbered_unnest("c.sums", "shift", "total") }}
-        FROM summed AS c JOIN {{ root_words }} AS k ON k.id = c.id
+            {{ sql.numbered_unnest(sql.list(*layout.sums), "shift", "total") }}
+        FROM {{ sums }} AS c JOIN {{ root_words }} AS k ON k.id = c.id
     ) AS c
     -- Test all lanes at once: adding 512 - part to a lane sets its top bit, the flag, if it holds `part` or more.
     WHERE CASE WHEN overflows THEN TRUE
@@ -108,8 +133,7 @@ WHERE {{ might_join(partners) }}
 
 -- name: item_counts
 -- Count the items of each full bucket that has several, in the root's baskets.
--- In: full, occurrences(t, i = root), lines(t, i), buckets, layout, min_count, n_baskets,
--- by_basket (how to slice).
+-- In: full, occurrences(t, i = root), lines(t, i), buckets, layout, least (count), slice (of the roots).
 -- Out: root, item, n (repeats add to it).
 {% macro slot(t, bucket) %}{{ sql.cast(t, "bigint") }} * {{ layout.most_words * layout.word_bits }} + {{ bucket }}{% endmacro %}
 {# Naming both sides stops DuckDB from grouping each before the join, which takes twice as long. #}
@@ -118,19 +142,20 @@ SELECT f.root, l.i AS item, {{ n }} AS n
 FROM (
     SELECT f.root, {{ slot("o.t", "f.bucket") }} AS slot
     FROM {{ occurrences }} AS o JOIN {{ full }} AS f ON f.root = o.i AND f.item IS NULL
-    {{ where_baskets("o.t", slice, n_baskets) if by_basket else where_slice("f.root", slice) }}
+    {{ where_slice("f.root", slice) }}
     {{ sql.fence() }}
 ) AS f
 JOIN (
-    SELECT l.i, {{ slot("l.t", "b.bucket") }} AS slot
-    FROM {{ lines }} AS l JOIN {{ buckets }} AS b ON b.i = l.i
-    {{ where_baskets("l.t", slice, n_baskets) if by_basket }}
+    SELECT l.i, {{ slot("l.t", "b.bucket") }} AS slot FROM {{ lines }} AS l JOIN {{ buckets }} AS b ON b.i = l.i
     {{ sql.fence() }}
 ) AS l ON l.slot = f.slot
 GROUP BY f.root, l.i
-{% if not by_basket %}
-HAVING {{ n }} >= {{ min_count }}
-{% endif %}
+HAVING {{ n }} >= {{ least }}
+
+-- name: lookups
+-- What counting those items takes.
+-- In: full, roots. Out: how often a full bucket of several items is looked up in a basket.
+SELECT coalesce(sum(r.n), 0) FROM {{ full }} AS f JOIN {{ roots }} AS r ON r.id = f.root WHERE f.item IS NULL
 
 -- name: pairs
 -- What the sketch found: the full buckets of one item, and the items counted in the other full buckets.

@@ -2,9 +2,11 @@ import re
 
 import oracle
 import pytest
-from helpers import csv_baskets, symmetric
+from helpers import csv_baskets, directed, symmetric
 
-from coherent_sql import LimitError, open_baskets
+from coherent_sql import EngineError, LimitError, open_baskets
+from coherent_sql.counting import limits
+from coherent_sql.engine.duckdb_backend import DuckDBBackend
 from coherent_sql.mine.coherent import complete_lists
 
 ORDINARY = [[f"i{k % 50}", f"i{k % 50 + 1}", f"j{k % 7}"] for k in range(500)]
@@ -98,3 +100,45 @@ def test_too_many_exact_rules_are_refused_before_their_itemsets_are_listed():
             min_count=2, min_confidence=0.9
         )
     assert "counting/lattice.links" not in steps
+
+
+@pytest.mark.parametrize("memory_limit", [None, "100MB"])
+def test_a_search_that_passes_every_estimate_is_refused_when_it_fills_its_room(memory_limit, monkeypatch):
+    monkeypatch.setattr(limits, "ROOM_PER_CANDIDATE", 0.5)
+    with open_baskets([[f"x{k}" for k in range(22)]] * 2, memory_limit=memory_limit).prepare() as held:
+        with pytest.raises(LimitError, match=r"(?s)that it may hold.*give --max-size.*--max-candidates"):
+            held.classic_itemsets(min_count=2)
+        assert len(held.classic_itemsets(min_count=2, max_size=2)) == 22 + 231
+
+
+def test_the_bound_ends_with_its_search():
+    backend = DuckDBBackend()
+    settings = "SELECT current_setting('memory_limit'), current_setting('max_temp_directory_size')"
+    before = backend.fetch("settings", settings)
+    with backend.bounded(100_000_000):
+        assert backend.fetch("settings", settings) != before
+    after = backend.fetch("settings", settings)
+    backend.close()
+    assert after[0][0].split()[1] == "GiB"
+    assert after[0][1] == before[0][1]
+
+
+def test_running_out_of_memory_in_python_names_the_way_out():
+    def work():
+        raise MemoryError
+
+    backend = DuckDBBackend()
+    with pytest.raises(EngineError, match=r"Out of memory.*--memory-limit"):
+        backend.call("step", work)
+    backend.close()
+
+
+def test_the_best_by_lift_are_short_rules_when_all_are_too_many(caplog):
+    baskets = [*oracle.random_baskets(1), *[{f"x{k}" for k in range(40)}] * 2]
+    found = open_baskets(baskets).classic_rules(min_count=2, top=5, sort="lift")
+    size = int(re.search(r"of up to (\d) items", found.scope)[1])
+    assert f"best of up to {size} items" in caplog.text
+    assert directed(found) == directed(
+        open_baskets(baskets).classic_rules(min_count=2, top=5, sort="lift", max_size=size)
+    )
+    assert [rule.lift for rule in found] == [len(baskets) / 2] * 5

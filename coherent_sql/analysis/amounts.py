@@ -26,7 +26,7 @@ class Amounts:
     def __init__(self, data: Encoded, loaded: Loaded) -> None:
         runner, lines = data.runner, loaded.lines
         number = carried_numbers(runner, loaded, next(iter(loaded.carried)))
-        odd = runner.table("analysis/odd_amount", lines=lines, number=number, loud=not runner.live)
+        odd = runner.table("analysis/amounts.odd_amount", lines=lines, number=number, loud=not runner.live)
         if odd.size:
             raise InputError(
                 f"--value needs numbers below 10^12, not {runner.fetch(odd)[0][0]!r}. "
@@ -34,26 +34,30 @@ class Amounts:
             )
         self._data = data
         tables = {"lines": lines, "names": data.names, "baskets": data.baskets}
-        self._amounts = runner.table("analysis/amounts", number=number, grouped=data.grouped, **tables)
-        self._totals = runner.table("analysis/totals", amounts=self._amounts)
+        self._amounts = runner.table("analysis/amounts.amounts", number=number, grouped=data.grouped, **tables)
+        self._totals = runner.table("analysis/amounts.totals", amounts=self._amounts)
 
     def of(self, itemsets: Table, size: int) -> Table:
         """(named, value, item_value) for itemsets (id, named, items) of one size."""
         runner = self._data.runner
         covers = runner.store(covers_of(self._data, itemsets, size))
         if self._is_dense(covers) and (planes := self._planes):
-            values = runner.table("analysis/values_by_planes", itemsets=itemsets, size=size, covers=covers, **planes)
+            values = runner.table(
+                "analysis/amounts.values_by_planes", itemsets=itemsets, size=size, covers=covers, **planes
+            )
         else:
             holders = runner.query("counting/occurrences", covers=covers)
             amounts = {"amounts": self._amounts, "totals": self._totals}
-            values = runner.table("analysis/values_by_rows", itemsets=itemsets, size=size, holders=holders, **amounts)
+            values = runner.table(
+                "analysis/amounts.values_by_rows", itemsets=itemsets, size=size, holders=holders, **amounts
+            )
         runner.drop(covers)
         return values
 
     def _is_dense(self, covers: Table) -> bool:
         if not covers.size:  # empty, or in a script
             return False
-        ((holders,),) = self._data.runner.rows("analysis/holder_count", covers=covers)
+        ((holders,),) = self._data.runner.rows("analysis/amounts.holder_count", covers=covers)
         return int(holders) >= max(LEAST_PER_WORD * covers.size, LEAST_PER_LINE * (self._amounts.size or 0))
 
     @cached_property
@@ -61,10 +65,10 @@ class Amounts:
         """None if some amount has too many digits for them."""
         runner, planes = self._data.runner, {}
         for name, amounts in [("item_planes", self._amounts), ("total_planes", self._totals)]:
-            ((scale, largest),) = runner.rows("analysis/amount_range", amounts=amounts)
+            ((scale, largest),) = runner.rows("analysis/amounts.range", amounts=amounts)
             digits = int(largest * scale).bit_length() + 1
             if digits > MOST_DIGITS:
                 return None
-            table = runner.table("analysis/bit_planes", amounts=amounts, scale=scale, digits=digits)
+            table = runner.table("analysis/amounts.bit_planes", amounts=amounts, scale=scale, digits=digits)
             planes[name] = Planes(table, scale, digits)
         return planes

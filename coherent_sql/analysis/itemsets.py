@@ -18,7 +18,7 @@ class NamedItemsets:
     def of(cls, data: Encoded, named: Table, *, in_own_group: bool) -> "NamedItemsets":
         """Each is looked for in every group, unless `in_own_group`."""
         lookup = {"items": data.items, "spelling": data.spelling, "in_own_group": in_own_group}
-        return cls(data, named, data.runner.table("analysis/itemset_ids", named=named, **lookup))
+        return cls(data, named, data.runner.table("analysis/score.itemset_ids", named=named, **lookup))
 
     def by_size(self, smallest: int, max_size: int | None = None) -> Iterator[tuple[int, Table]]:
         return by_size(self.data, self.encoded, smallest, max_size)

@@ -58,21 +58,21 @@ def score(
 ) -> Table:
     """A query for the rules in their order. `columns` are the optional ones that the result should have."""
     runner = data.runner
-    groups = runner.table("analysis/groups", baskets=data.baskets)
+    groups = runner.table("analysis/score.groups", baskets=data.baskets)
     _check(data, groups, len(saved), comparison.baseline)
     rules, named = _numbered(data.runner, saved, labels)
     itemsets = NamedItemsets.of(data, named, in_own_group=False)
     cells, counts, links = _cells(itemsets, rules, groups), None, None
-    splits = runner.query("analysis/saved.splits", rules=rules, itemsets=itemsets.encoded)
+    splits = runner.query("analysis/score.splits", rules=rules, itemsets=itemsets.encoded)
     if customers:
         counts = customers.counted(data, splits, itemsets.encoded, None, negative="negative" in columns)
     if standard.kind in ("link", "apart"):
-        pairs = runner.table("analysis/saved.pairs", splits=splits, itemsets=itemsets.encoded, cells=cells)
+        pairs = runner.table("analysis/score.pairs", splits=splits, itemsets=itemsets.encoded, cells=cells)
         links = runner.query(
-            "analysis/saved.links", pairs=pairs, tested=retested(data, pairs, apart=standard.kind == "apart")
+            "analysis/score.links", pairs=pairs, tested=retested(data, pairs, apart=standard.kind == "apart")
         )
     return runner.query(
-        "analysis/scores",
+        "analysis/score.scores",
         rules=rules,
         named=named,
         labelled=labels is not None,
@@ -128,7 +128,7 @@ def _in_batches(runner: AnyRunner, name: str, columns: Mapping[str, str], rows: 
 def _cells(itemsets: NamedItemsets, rules: Table, groups: Table) -> Table:
     data, runner = itemsets.data, itemsets.data.runner
     ((n_named, n_unknown, example),) = runner.rows(
-        "analysis/unknown_names", named=itemsets.named, items=data.items, spelling=data.spelling
+        "analysis/score.unknown_names", named=itemsets.named, items=data.items, spelling=data.spelling
     )
     if n_unknown:
         log.warning(
@@ -137,14 +137,14 @@ def _cells(itemsets: NamedItemsets, rules: Table, groups: Table) -> Table:
         )
     counts = [runner.store(count(data, covers_of(data, of, size, to_count=True))) for size, of in itemsets.by_size(1)]
     tables = {"itemsets": itemsets.encoded, "counts": runner.union(counts), "groups": groups}
-    return runner.table("analysis/saved.cells", rules=rules, **tables)
+    return runner.table("analysis/score.cells", rules=rules, **tables)
 
 
 def _changes(data: Encoded, cells: Table, baseline: str | None) -> Table:
-    comparisons = data.runner.table("analysis/comparisons", cells=cells, baseline=baseline)
+    comparisons = data.runner.table("analysis/score.comparisons", cells=cells, baseline=baseline)
     p_values = _fisher(data, comparisons)
     return data.runner.table(
-        "analysis/changes", comparisons=comparisons, p_values=p_values, alpha=ALPHA, mutual=baseline is None
+        "analysis/score.changes", comparisons=comparisons, p_values=p_values, alpha=ALPHA, mutual=baseline is None
     )
 
 

@@ -38,10 +38,10 @@ def with_values(
 ) -> Table:
     """A query for named rules with `value` and `item_value`."""
     runner = data.runner
-    ranked = runner.table("analysis/ranked_rules", rules=runner.store(rules))
-    named = runner.table("analysis/rule_itemsets", rules=ranked, grouped=data.grouped)
+    ranked = runner.table("analysis/results.ranked_rules", rules=runner.store(rules))
+    named = runner.table("analysis/value.rule_itemsets", rules=ranked, grouped=data.grouped)
     values = [
         amounts.of(of, size) for size, of in NamedItemsets.of(data, named, in_own_group=True).by_size(2, max_size)
     ]
     order = {"grouped": data.grouped, "sort": sort, "top": top}
-    return runner.query("analysis/valued_rules", rules=ranked, named=named, values=runner.union(values), **order)
+    return runner.query("analysis/value.valued_rules", rules=ranked, named=named, values=runner.union(values), **order)

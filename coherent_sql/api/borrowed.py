@@ -37,7 +37,7 @@ def change(connection: duckdb.DuckDBPyConnection, script: "ChangeScript") -> Non
     edits, expected = script.edits(runner), script.expected()
     with _refusals(), _transaction(connection):
         found = connection.execute(
-            runner.render("report/find_table", parts=name_parts(script.table.origin.table))
+            runner.render("report/tables.find", parts=name_parts(script.table.origin.table))
         ).fetchall()
         if found and found[0][0]:
             raise OutputError("The source cannot be changed: its database is open read-only.")

@@ -95,4 +95,4 @@ def labels_query(runner: AnyRunner, loaded: Loaded, spelling: Spelling) -> Table
     """(name, label) for every item, if the source has labels."""
     if loaded.labels is None:
         return None
-    return runner.query("analysis/item_labels", lines=loaded.lines, labels=loaded.labels, spelling=spelling)
+    return runner.query("analysis/labels.item_labels", lines=loaded.lines, labels=loaded.labels, spelling=spelling)

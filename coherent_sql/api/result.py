@@ -219,7 +219,7 @@ class Result(Displayed, Generic[T]):
 
     def _typed(self, export: Export, start: int, n: int) -> list[T]:
         columns = list(export.columns)
-        rows = export.runner.rows("report/select", table=export.table, limit=n, offset=start)
+        rows = export.runner.rows("report/export.select", table=export.table, limit=n, offset=start)
         return [self._row(dict(zip(columns, row, strict=True))) for row in rows]
 
     def _row(self, record: Mapping[str, Any]) -> T:

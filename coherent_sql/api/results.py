@@ -72,7 +72,7 @@ class Rules(MinedResult[Rule]):
         self.n_on_two_baskets: int | None = None
         """For coherent rules: how many rest on just two baskets."""
         if self.kind == "coherent":
-            self.n_on_two_baskets = space.runner.rows("analysis/tally.on_two_baskets", rules=self._table)[0][0]
+            self.n_on_two_baskets = space.runner.rows("analysis/results.on_two_baskets", rules=self._table)[0][0]
         if self and not search.customer and self.kind != "apart":
             _suggest_customer(space)
 
@@ -107,7 +107,7 @@ class Rules(MinedResult[Rule]):
         """The columns of mlxtend's `association_rules`. A coherent rule stands once, as it does here."""
         if self.kind == "negative":
             raise OptionError("mlxtend has no form for a rule X <=> not Y. Use to_pandas().")
-        return self._as_mlxtend("analysis/mlxtend_rules")
+        return self._as_mlxtend("analysis/results.mlxtend_rules")
 
     @property
     def has_near_misses(self) -> bool:
@@ -244,7 +244,7 @@ class Itemsets(MinedResult[Itemset]):
 
     def to_mlxtend(self) -> "pandas.DataFrame":
         """The columns of mlxtend's `fpgrowth`, which its `association_rules` takes."""
-        return self._as_mlxtend("analysis/mlxtend_itemsets")
+        return self._as_mlxtend("analysis/results.mlxtend_itemsets")
 
     def why_empty(self) -> str:
         best = best_item_count(self._unexplained)

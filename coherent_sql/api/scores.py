@@ -55,7 +55,7 @@ class Scores(Result[ScoredRule]):
         super().__init__(space, reading, data.stats.n_baskets, space.runner.store(query))
         self._free_the_rest()
         self._labels, self._grouped, self._n_rules = labels, data.grouped, len(saved)
-        ((holding, absent),) = space.runner.rows("analysis/tally.scored", rules=self._table, standard=self._standard)
+        ((holding, absent),) = space.runner.rows("analysis/results.scored", rules=self._table, standard=self._standard)
         self.n_holding: int = holding
         """The rows that still meet the standard of their list."""
         self.n_absent: int = absent

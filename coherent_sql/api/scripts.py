@@ -156,7 +156,7 @@ class Script(Searches[str, str]):
         read = replace(read, by=by, carry=carry, catalogue=read.catalogue or catalogue)
         loaded = read_in_place(runner, self._table, None, read)
         if spelling.exclude and (labels := labels_query(runner, loaded, spelling)):
-            runner.table("analysis/require_ids", labels=labels, wanted=spelling.exclude, spelling=spelling)
+            runner.table("analysis/labels.require_ids", labels=labels, wanted=spelling.exclude, spelling=spelling)
         return loaded
 
     def _encode(self, runner: ScriptRunner, loaded: Loaded) -> Encoded:

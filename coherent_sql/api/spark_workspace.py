@@ -64,7 +64,7 @@ class SparkWorkspace(Workspace):
             for (line,) in frame.selectExpr("to_json(struct(*))").toLocalIterator():
                 file.write(line + "\n")
         columns = {name: LOCAL_TYPES.get(kind, kind) for name, kind in frame.dtypes}
-        return Export(self.local, self.local.table("report/json_lines", path=str(rows), columns=columns))
+        return Export(self.local, self.local.table("report/export.json_lines", path=str(rows), columns=columns))
 
     def to_spark(self, table: Table) -> DataFrame:
         return self._spark.hand_over(self.runner.store(table).sql)
@@ -123,7 +123,7 @@ class SparkWorkspace(Workspace):
         if dict(frame.dtypes)[item].startswith("array"):  # a list per basket, as FPGrowth takes
             table = Table(self._spark.view(frame))
             numbered = not options.tid and not matching("tid", frame.columns)
-            lines = self.runner.table("load/spark_lists", table=table, item=item, numbered=numbered)
+            lines = self.runner.table("load/layouts.spark_lists", table=table, item=item, numbered=numbered)
             frame = self._spark.session.table(lines.sql)
         table = Table(self._spark.view(frame))
         options = replace(options, item_column=item)

@@ -93,7 +93,7 @@ class Workspace:
 
     def parquet(self, path: Path) -> Table:
         """A Parquet file with all its columns, for `runner` to read."""
-        return self.local.query("load/parquet", pattern=glob.escape(str(path.absolute())))
+        return self.local.query("load/formats.parquet", pattern=glob.escape(str(path.absolute())))
 
     def export(self, table: Table) -> Export:
         return Export(self.local, table)

@@ -39,6 +39,6 @@ def stored(runner: DuckDBRunner, source: object, names: Sequence[str], casts: Ma
     stream.create_view("cs_incoming")
     try:
         names = names or stream.columns
-        return runner.table("load/columns", table="cs_incoming", names=names, renamed=names, casts=casts)
+        return runner.table("load/rows.columns", table="cs_incoming", names=names, renamed=names, casts=casts)
     finally:
-        runner.backend.execute("load/columns", "DROP VIEW cs_incoming")
+        runner.backend.execute("load/rows.columns", "DROP VIEW cs_incoming")

@@ -23,13 +23,13 @@ class Attribute(NamedTuple):
 
 def open_arff(runner: DuckDBRunner, file: File) -> Rows:
     attributes, skip = _header(file)
-    records = file.read_by(runner.table, "load/arff_records", skip=skip, quoted=QUOTED)
-    for (line,) in runner.rows("load/arff_misfit", records=records, width=len(attributes)):
+    records = file.read_by(runner.table, "load/arff.records", skip=skip, quoted=QUOTED)
+    for (line,) in runner.rows("load/arff.misfit", records=records, width=len(attributes)):
         raise InputError(f"Line {line:,} of {file.name} does not fit its {len(attributes)} attributes.")
     columns = [
         a._replace(name=name) for name, a in zip(column_names([a.name for a in attributes]), attributes, strict=True)
     ]
-    rows = Rows(runner, "ARFF", runner.table("load/arff_columns", records=records, columns=columns))
+    rows = Rows(runner, "ARFF", runner.table("load/arff.columns", records=records, columns=columns))
     rows.wide = True
     return rows
 

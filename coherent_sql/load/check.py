@@ -25,10 +25,10 @@ QUANTITIES = (r"^\d+ ?[x\xd7*] |^\d+ ", r"( [x\xd7]|\*) ?\d+$", r" ?\(x?[\d.]+\)
 def check(rows: Rows, table: Table, lines: Table, plan: Plan, options: ReadOptions) -> None:
     """A doubt that the first lines raise must also hold for whole baskets from all over the data."""
     _check_key(rows, table, plan, options)
-    first = rows.runner.rows("load/sample", table=lines, columns=["tid", "item"], limit=FIRST_LINES)
+    first = rows.runner.rows("load/rows.sample", table=lines, columns=["tid", "item"], limit=FIRST_LINES)
     doubt = next(_Sample(rows, plan, options, first).doubts(), None)
     if doubt and len(first) == FIRST_LINES:
-        spread = rows.runner.rows("load/some_baskets", lines=lines, limit=SURE_LINES)
+        spread = rows.runner.rows("load/check.some_baskets", lines=lines, limit=SURE_LINES)
         doubt = next(_Sample(rows, plan, options, spread).doubts(), None)
     if doubt:
         raise InputError(doubt)
@@ -45,7 +45,7 @@ def _check_key(rows: Rows, table: Table, plan: Plan, options: ReadOptions) -> No
     """A wrong key merges baskets."""
     key = plan.tid[0] if plan.tid else ""
     for scope in scopes(rows, plan, options):
-        spanning, total = rows.runner.rows("load/spanning_keys", table=table, key=key, scope=scope)[0]
+        spanning, total = rows.runner.rows("load/check.spanning_keys", table=table, key=key, scope=scope)[0]
         if spanning > total * MAX_SPANNING:
             raise InputError(
                 f"{spanning:,} of {total:,} values of {key!r} occur with more than one {scope!r}.\n"
@@ -54,7 +54,11 @@ def _check_key(rows: Rows, table: Table, plan: Plan, options: ReadOptions) -> No
     guessed_lists = plan.separator and not (options.layout or options.separator)
     guessed_key = plan.layout != "long" and not options.tid and plain(key) != "tid"
     mend = f"\nGive --layout long if each value of {plan.items[0]!r} is one item."
-    if key and (guessed_key or guessed_lists) and rows.runner.rows("load/repeated_key", table=table, key=plan.tid):
+    if (
+        key
+        and (guessed_key or guessed_lists)
+        and rows.runner.rows("load/check.repeated_key", table=table, key=plan.tid)
+    ):
         raise InputError(
             f"Each row seems to be a basket, yet {key!r} repeats. Give --layout {plan.layout} with --ignore {key!r} "
             f"if it is no id, or with --tid {key!r} to merge its rows."

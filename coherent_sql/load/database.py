@@ -34,7 +34,7 @@ class Database(Tables):
         self.only_table_is_default = alias is not None
 
     def entries(self) -> list[Entry]:
-        select = self.runner.render("load/tables", alias=self.alias)
+        select = self.runner.render("load/database.tables", alias=self.alias)
         return [Entry(*row) for row in self.connection.execute(select).fetchall()]
 
     def rows(self, entry: Entry) -> Rows:
@@ -53,7 +53,7 @@ class Database(Tables):
             return BorrowedRows(self.runner, "query", self.connection.sql(select))
 
     def origin(self, entry: Entry, plan: Plan, options: ReadOptions, rows: Rows) -> Origin | str:
-        types = dict(self.connection.execute(self.runner.render("load/writable", path=entry.path)).fetchall())
+        types = dict(self.connection.execute(self.runner.render("load/database.writable", path=entry.path)).fetchall())
         tid, item = (*plan.tid, "")[0], plan.items[0]
         inexact = [name for name in (tid, item) if kind_of(types.get(name, "DOUBLE")) == "fraction"]
         obstacles = {
@@ -85,7 +85,7 @@ class BorrowedRows(Rows):
     def sample(self) -> Sample:
         with reading(self.kind):
             head = self.relation.limit(SAMPLE_ROWS).project("CAST(COLUMNS(*) AS VARCHAR)")
-            return by_column(list(self.columns), self.runner.backend.call("load/sample", head.fetchall))
+            return by_column(list(self.columns), self.runner.backend.call("load/rows.sample", head.fetchall))
 
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
         casts = {name: self.columns[name] for name in names if NOT_IN_ARROW.match(self.columns[name])}

@@ -28,7 +28,7 @@ MEND = "Convert the column yourself, as in strptime(day, '%d/%m/%Y'), TRY_CAST(s
 
 
 def parse(runner: AnyRunner, text: str) -> Node:
-    parsed = json.loads(runner.rows("load/parse", select=OPENING + text)[0][0])
+    parsed = json.loads(runner.rows("load/expressions.parse", select=OPENING + text)[0][0])
     if parsed["error"] and parsed["error_type"] == "parser":
         raise OptionError(f"{text!r} is not valid SQL: {parsed['error_message'].splitlines()[0]}.")
     selects = [statement["node"].get("select_list", ()) for statement in parsed.get("statements", ())]
@@ -53,9 +53,9 @@ def conditions_on(runner: AnyRunner, where: str, columns: Collection[str]) -> st
         return bool(used) and all(any(_is_column(node, name) for name in columns) for node in used)
 
     def text(part: Node) -> str:
-        select = json.loads(runner.rows("load/parse", select=f"{OPENING}1")[0][0])
+        select = json.loads(runner.rows("load/expressions.parse", select=f"{OPENING}1")[0][0])
         select["statements"][0]["node"]["select_list"] = [part]
-        return str(runner.rows("load/unparse", tree=json.dumps(select))[0][0]).removeprefix(OPENING)
+        return str(runner.rows("load/expressions.unparse", tree=json.dumps(select))[0][0]).removeprefix(OPENING)
 
     return " AND ".join(f"({text(part)})" for part in parts(parse(runner, where)) if is_on_them(part)) or None
 
@@ -163,7 +163,7 @@ class _TextColumn:
 
 def exact_type(runner: AnyRunner, values: Table) -> tuple[str | None, str | None]:
     """The one type that holds all these texts, if there is one, and the value that is most in the way."""
-    ((kind, odd),) = runner.rows("load/exact_type", values=values, local=LOCAL_DATE)
+    ((kind, odd),) = runner.rows("load/expressions.exact_type", values=values, local=LOCAL_DATE)
     return kind, odd
 
 

@@ -78,13 +78,13 @@ def open_file(runner: DuckDBRunner, path: Path, options: ReadOptions) -> Rows:
 
 def open_parquet(runner: DuckDBRunner, patterns: list[str]) -> Rows:
     """Files with the same columns. DuckDB adds _1 to a name that differs from another only in case. That is undone."""
-    table = runner.query("load/parquet", pattern=patterns if patterns[1:] else patterns[0])
+    table = runner.query("load/formats.parquet", pattern=patterns if patterns[1:] else patterns[0])
     columns = {name: kind for name, kind in describe(runner, table).items() if name != "cs_place"}
     if not any(name.endswith("_1") for name in columns):
         return Rows(runner, "Parquet", table, columns)
-    stored = {name for (name,) in runner.rows("load/parquet_names", pattern=patterns[0])}
+    stored = {name for (name,) in runner.rows("load/formats.parquet_names", pattern=patterns[0])}
     names = column_names([name if name in stored else name.rpartition("_")[0] for name in columns])
-    renamed = runner.query("load/columns", table=table, names=None, renamed=names)
+    renamed = runner.query("load/rows.columns", table=table, names=None, renamed=names)
     return Rows(runner, "Parquet", renamed, dict(zip(names, columns.values(), strict=True)))
 
 
@@ -98,7 +98,7 @@ def _open_text(runner: DuckDBRunner, file: File, options: ReadOptions) -> Rows:
         return open_arff(runner, file)
     if not SPMF.match(head):
         return TextRows(runner, file, options)
-    table = file.read_by(runner.table, "load/spmf")  # numbered items, named in @ITEM lines
-    for (line,) in runner.rows("load/first_line", table=table, flag="misfit"):
+    table = file.read_by(runner.table, "load/formats.spmf")  # numbered items, named in @ITEM lines
+    for (line,) in runner.rows("load/text.first_line", table=table, flag="misfit"):
         raise InputError(f"Line {line:,} of {file.name} is not a plain transaction, as in a utility or sequence file.")
     return Rows(runner, "SPMF", table, {"items": "VARCHAR[]"})

@@ -69,14 +69,18 @@ def to_lines(rows: Rows, plan: Plan, options: ReadOptions, opener: Opener) -> Lo
 
 def _stripped(rows: Rows, table: Table, column: str, pattern: str | None) -> Table:
     with reading(f"the items with --strip {pattern!r}"):
-        return rows.runner.table("load/stripped", table=table, column=column, pattern=pattern) if pattern else table
+        return (
+            rows.runner.table("load/layouts.stripped", table=table, column=column, pattern=pattern)
+            if pattern
+            else table
+        )
 
 
 def _basket_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, object]) -> Table:
     runner, column, field = rows.runner, plan.items[0], None
     element = rows.columns[column].rpartition("[")[0]  # empty, unless the column is a list
     if element.startswith("STRUCT") and not is_list(element):
-        fields = describe(runner, Table(f"(SELECT unnest({runner.sql.ident(column)}[1]) FROM {table})"))
+        fields = describe(runner, runner.query("load/layouts.fields", table=table, column=column))
         if (field := words.item_field(list(fields))) is None:
             raise InputError(f"Cannot tell which field of {column!r} is the item, among {listed(fields)}.")
         element = fields[field]
@@ -85,24 +89,24 @@ def _basket_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, obje
         raise InputError(f"Column {column!r} holds nested lists. A basket must be a flat list of items.")
     kind = element and kind_of(element)
     form = {"kind": kind, "field": field, "separator": plan.separator, "brackets": plan.bracketed and words.BRACKETED}
-    lists = runner.query("load/lists", table=table, **given, **form, quoted=words.QUOTED)
+    lists = runner.query("load/layouts.lists", table=table, **given, **form, quoted=words.QUOTED)
     # A word such as NA at the end of a sampled row may be padding. All rows decide.
     ends = {re.split(r"[\s,;|]", cell)[-1].strip("[]()'\"") for cell in rows.sample[plan.items[-1]]}
     suspects = sorted(end for end in ends if end.lower() in (*words.MISSING, "?", "0", "-1"))
-    padding = [word for (word,) in runner.rows("load/padding", lists=lists, words=suspects)] if suspects else []
+    padding = [word for (word,) in runner.rows("load/layouts.padding", lists=lists, words=suspects)] if suspects else []
     rows.notes += [f"{word!r} only ever pads the end of a row, so it is no item." for word in padding]
-    return runner.table("load/baskets", lists=lists, kind=kind or "other", padding=padding)
+    return runner.table("load/layouts.baskets", lists=lists, kind=kind or "other", padding=padding)
 
 
 def _wide_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, object], layout: str | None) -> Table:
     runner = rows.runner
-    margin = partial(runner.query, "load/margin", table=table, key=plan.tid, total=words.TOTAL.pattern)
-    if plan.tid and (totals := runner.rows("load/size", table=margin(wanted=True))[0][0]):
+    margin = partial(runner.query, "load/layouts.margin", table=table, key=plan.tid, total=words.TOTAL.pattern)
+    if plan.tid and (totals := runner.rows("load/rows.size", table=margin(wanted=True))[0][0]):
         rows.skipped["totals and remarks"] += totals
         table = margin(wanted=False)
-    values = runner.table("load/wide_values", table=table, **given, absent=sorted(words.ABSENT))
+    values = runner.table("load/layouts.wide_values", table=table, **given, absent=sorted(words.ABSENT))
     kinds = {"table": table, "flags": sorted(words.FLAGS), "pairs": words.WORD_FLAGS}
-    places, odd, worded, numeric, counted, mostly = runner.rows("load/wide_kinds", values=values, **kinds)[0]
+    places, odd, worded, numeric, counted, mostly = runner.rows("load/layouts.wide_kinds", values=values, **kinds)[0]
     bare = {"attributes": False, "quantities": numeric}.get(layout or "", worded or counted)
     if places and not bare and (plan.flags_only or layout == "quantities" or (mostly and layout != "attributes")):
         raise InputError(
@@ -112,7 +116,7 @@ def _wide_lines(rows: Rows, table: Table, plan: Plan, given: Mapping[str, object
     if numeric and layout in (None, "wide"):
         read, other = ("quantities: above 0 is present", "attributes") if bare else ("column=value", "quantities")
         rows.notes.append(f"The numbers are read as {read}. If they are {other}, give --layout {other}.")
-    return runner.table("load/wide", table=table, **given, values=values, attributes=not bare and places)
+    return runner.table("load/layouts.wide", table=table, **given, values=values, attributes=not bare and places)
 
 
 def _description(rows: Rows, plan: Plan, size: int | None, options: ReadOptions) -> str:

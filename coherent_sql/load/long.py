@@ -21,7 +21,7 @@ def long_lines(runner: AnyRunner, table: Table, columns: Types | None, options: 
     """(tid, item[, grp], c0, ...) as a subquery. Without `columns`, ids become text."""
     item = own_column(options.roll_up, columns) or options.item_column or "item"
     return runner.query(
-        "load/long",
+        "load/layouts.long",
         table=table,
         key=[typed(name, columns, "--tid") for name in options.tid or ("tid",)],
         item=typed(item, columns, "--item-column"),
@@ -37,9 +37,9 @@ def read_in_place(
     options = options.for_source()
     key = options.item_column or "item"
     if options.where:
-        table = runner.query("load/columns", table=table, names=None, where=options.where)
+        table = runner.query("load/rows.columns", table=table, names=None, where=options.where)
     if computed := expressions(options, columns):
-        table = runner.query("load/columns", table=table, names=None, computed={text: text for text in computed})
+        table = runner.query("load/rows.columns", table=table, names=None, computed={text: text for text in computed})
         columns = columns and {**columns, **dict.fromkeys(computed, "")}
     loaded = Loaded(
         long_lines(runner, table, columns, options),

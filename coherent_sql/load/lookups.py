@@ -39,23 +39,25 @@ class Lookups:
         key, labels = own_roll_up or (roll_up or "").rpartition(":")[2] or key, None
         if own_names:
             item, label = (typed(name, columns, "--names") for name in (key, own_names))
-            labels = self.runner.table("load/labels", table=table, item=item, label=label)
+            labels = self.runner.table("load/lookups.labels", table=table, item=item, label=label)
         elif names and ":" in names:
             found = self._join(names, key, "--names", "keep their own names")
-            labels = self.runner.query("load/columns", table=found, names=["item", "label"], where="label IS NOT NULL")
+            labels = self.runner.query(
+                "load/rows.columns", table=found, names=["item", "label"], where="label IS NOT NULL"
+            )
         described = self._keyed(self._open(catalogue), catalogue, key) if catalogue else None
         return replace(self.loaded, labels=labels, catalogue=described)
 
     def _roll_up(self, spec: str, key: str) -> None:
         found = self._join(spec, key, "--roll-up", "are left out, though their baskets count")
         if not self.runner.live:
-            self.runner.table("load/require_one_value", found=found)
-        for item, one, other in self.runner.rows("load/clash", found=found) if self.runner.live else ():
+            self.runner.table("load/lookups.require_one_value", found=found)
+        for item, one, other in self.runner.rows("load/lookups.clash", found=found) if self.runner.live else ():
             raise InputError(
                 f"{spec.rstrip(':')} gives the item {item!r} both {one!r} and {other!r}. --roll-up needs one."
             )
         rest = ["grp"] * self.loaded.grouped + [f"c{n}" for n in range(len(self.loaded.carried))]
-        lines = self.runner.table("load/rolled_up", lines=self.loaded.lines, found=found, rest=rest)
+        lines = self.runner.table("load/lookups.rolled_up", lines=self.loaded.lines, found=found, rest=rest)
         self.loaded = replace(self.loaded, lines=lines)
 
     def _join(self, spec: str, key: str, option: str, fate: str) -> Table:
@@ -66,8 +68,10 @@ class Lookups:
             wanted = self._value_column(lookup, place, key, option)
         lookup = self._keyed(lookup, place, key, rolled=wanted if option == "--roll-up" else "")
         value = typed(wanted, lookup.columns, option)
-        found = self.runner.table("load/lookup", **vars(lookup), value=value, lines=loaded.lines, text=loaded.escaped)
-        missing, example = self.runner.rows("load/missing", found=found)[0] if self.runner.live else (0, None)
+        found = self.runner.table(
+            "load/lookups.lookup", **vars(lookup), value=value, lines=loaded.lines, items_escaped=loaded.escaped
+        )
+        missing, example = self.runner.rows("load/lookups.missing", found=found)[0] if self.runner.live else (0, None)
         if missing:
             note = f"{missing:,} of {found.size:,} items, such as {example!r}, have no {value.name} in {place}"
             self.loaded = replace(loaded, notes=(*loaded.notes, f"{note}, and {fate}."))
@@ -90,7 +94,7 @@ class Lookups:
         if option == "--names":
             return next(name for name in names if name != self._keyed(lookup, place, key).key.name)
         # The items of a release may be rolled up already, so matching them would not tell. The finer column does.
-        (sizes,) = self.runner.rows("load/distinct", table=lookup.table, names=names)
+        (sizes,) = self.runner.rows("load/lookups.distinct", table=lookup.table, names=names)
         return names[0 if matching(key, names) == names[1] or sizes[0] < sizes[1] else 1]
 
     def _keyed(self, lookup: Catalogue, place: str, key: str, rolled: str = "") -> Catalogue:
@@ -102,8 +106,13 @@ class Lookups:
         named, rolled = matching(key, lookup.columns), matching(rolled, lookup.columns) or ""
         names = [named] if named and key != "item" else lookup.columns  # a release has lost its item column's name
         flat = {name: typed(name, lookup.columns, "") for name in names if not is_nested(lookup.columns[name])}
-        sides = {**vars(lookup), "columns": flat.values(), "lines": self.loaded.lines, "text": self.loaded.escaped}
-        n_items, example, *counts = self.runner.rows("load/matches", **sides)[0]
+        sides = {
+            **vars(lookup),
+            "columns": flat.values(),
+            "lines": self.loaded.lines,
+            "items_escaped": self.loaded.escaped,
+        }
+        n_items, example, *counts = self.runner.rows("load/lookups.matches", **sides)[0]
         if n_items and not any(counts):
             raise InputError(f"{place} matches none of the items, such as {example!r}, in {listed(flat)}.")
         best = [name for name, n in zip(flat, counts, strict=True) if n == max(counts)]

@@ -21,14 +21,14 @@ def quantities(rows: Rows, plan: Plan) -> list[str]:
 def notes(rows: Rows, table: Table, lines: Table, plan: Plan) -> Iterator[str]:
     runner = rows.runner
     for name in quantities(rows, plan):
-        ((n,),) = runner.rows("load/notes.negative", table=table, column=name, is_text=is_text(rows.columns[name]))
+        ((n,),) = runner.rows("load/check.negative", table=table, column=name, is_text=is_text(rows.columns[name]))
         if n:
             yield (
                 f"{name!r} is negative on {n:,} line{'s' * (n != 1)}, as for returns, which count as purchases. "
                 f"--where {quote(f'{runner.sql.ident(name)} > 0')} drops them."
             )
     # Text is what spreadsheets save, so all of it is searched.
-    ((tid, item),) = runner.rows("load/notes.rounded", lines=lines, limit=None if rows.textual else SURE_LINES)
+    ((tid, item),) = runner.rows("load/check.rounded", lines=lines, limit=None if rows.textual else SURE_LINES)
     mend = "Export the column again as text, or choose another with"
     if tid:
         yield f"A spreadsheet has rounded ids such as {tid}, which may merge baskets. {mend} --tid."

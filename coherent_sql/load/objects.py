@@ -100,7 +100,9 @@ def _matrix(runner: DuckDBRunner, matrix: Any, names: tuple[str, ...]) -> Rows:
         raise OptionError(f"item_names has {len(names):,} names, and the matrix has {matrix.shape[1]:,} columns.")
     baskets, items = (matrix > 0).nonzero()
     runner.backend.connection.register("cs_matrix", {"tid": baskets.copy(), "place": items.copy()})
-    return Rows(runner, "matrix", runner.table("load/matrix", cells="cs_matrix", height=matrix.shape[0], names=names))
+    return Rows(
+        runner, "matrix", runner.table("load/layouts.matrix", present="cs_matrix", height=matrix.shape[0], names=names)
+    )
 
 
 def _baskets(runner: DuckDBRunner, source: Iterable[Any], options: ReadOptions) -> Rows:

@@ -33,7 +33,7 @@ def wanted_files(runner: DuckDBRunner, n: int, columns: Mapping[str, PathColumn]
     paths = Rows(runner, "folder", runner.table("load/stack.paths", n_files=n, added=columns))
     typed = Typing(paths, paths.table, set(), options.decimal).typed(condition, parse(runner, condition))
     with explained(paths, [options.where]):
-        kept = runner.rows("load/columns", table=paths.table, names=["cs_file"], where=typed)
+        kept = runner.rows("load/rows.columns", table=paths.table, names=["cs_file"], where=typed)
     return sorted(number - 1 for (number,) in kept)
 
 

@@ -121,8 +121,10 @@ class PostgresRows(Rows):
         types |= dict.fromkeys(loose, "VARCHAR")
         table = self.select(casts, types, where=self.condition, key=key, of_order=self.filling)
         if loose:
-            exact = dict(zip(loose, *self.runner.rows("load/decimal_types", table=table, names=loose), strict=True))
-            table = self.runner.table("load/columns", table=table, names=names, casts=exact)
+            exact = dict(
+                zip(loose, *self.runner.rows("load/postgres.decimal_types", table=table, names=loose), strict=True)
+            )
+            table = self.runner.table("load/rows.columns", table=table, names=names, casts=exact)
         if table.empty and self.condition:
             raise InputError(f"--where {self.condition!r} keeps none of the rows.")
         self.columns.update(describe(self.runner, table))

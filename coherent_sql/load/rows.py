@@ -37,7 +37,7 @@ class Rows:
 
     @cached_property
     def sample(self) -> Sample:
-        rows = self.runner.rows("load/sample", table=self.table, columns=self.columns, limit=SAMPLE_ROWS)
+        rows = self.runner.rows("load/rows.sample", table=self.table, columns=self.columns, limit=SAMPLE_ROWS)
         return by_column(list(self.columns), rows)
 
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
@@ -56,7 +56,7 @@ class Rows:
 class FleetingRows(Rows):
     def fetch(self, names: Sequence[str], key: Sequence[str]) -> Table:
         """A copy, so that the source is scanned once and can be let go."""
-        return self.runner.table("load/columns", table=self.table, names=names)
+        return self.runner.table("load/rows.columns", table=self.table, names=names)
 
 
 def by_column(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> Sample:

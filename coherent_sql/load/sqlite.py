@@ -74,7 +74,7 @@ class SQLiteRows(Rows):
             zip(candidates, *runner.rows("load/sqlite.types", table=texts, candidates=candidates), strict=True)
         )
         self.columns.update(casts)
-        typed = runner.table("load/columns", table=texts, names=names, casts=casts)
+        typed = runner.table("load/rows.columns", table=texts, names=names, casts=casts)
         runner.drop(texts)
         return typed
 

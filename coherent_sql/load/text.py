@@ -19,7 +19,7 @@ from coherent_sql.load.options import ReadOptions
 from coherent_sql.load.rows import SAMPLE_ROWS, Rows, Sample, by_column
 
 KINDS = {",": "CSV", ";": "CSV (semicolons)", "\t": "TSV", " ": "text (spaces)", UNIT: "text"}
-SKIPS = {1: "blank lines", 2: "repeated headers", 3: "totals and remarks"}  # by the code in load/cells.sql
+SKIPS = {1: "blank lines", 2: "repeated headers", 3: "totals and remarks"}  # by the code in load/text.cells
 
 
 class TextRows(Rows):
@@ -65,12 +65,12 @@ class TextRows(Rows):
             # Below a first column of ids or dates, a phrase or `Total` is a footer.
             "footers": coded and not words.slot_columns(list(self.columns)[:2]) and words.TOTAL.pattern,
         }
-        step = partial(self.runner.table, "load/cells", names=names, key=key, **form, **skips)
+        step = partial(self.runner.table, "load/text.cells", names=names, key=key, **form, **skips)
         table = self._read_fast(step) or self._read_leniently(step, whole=self.head.spans_lines)
         self.columns.update(dict.fromkeys(key, TRIMMED))
-        skipped: dict[int, int] = dict(self.runner.rows("load/skipped", table=table))
+        skipped: dict[int, int] = dict(self.runner.rows("load/text.skipped", table=table))
         self.skipped.update({SKIPS[why]: count for why, count in skipped.items()})
-        kept = self.runner.query("load/columns", table=table, names=names, where=skipped and "cs_skip IS NULL")
+        kept = self.runner.query("load/rows.columns", table=table, names=names, where=skipped and "cs_skip IS NULL")
         return Table(kept.sql, (table.size or 0) - sum(skipped.values()), kept.step)
 
     def _read_fast(self, step: partial[Table]) -> Table | None:
@@ -88,19 +88,19 @@ class TextRows(Rows):
         with self.file.path.open("rb") as stream:
             ends = sum(block.count(b"\n") for block in iter(partial(stream.read, 1 << 18), b""))
         if (surplus := ends - self.shape.start - (table.size or 0)) > 0:
-            self.skipped["blank lines"] += min(surplus, self.runner.rows("load/blank_lines", **place)[0][0])
+            self.skipped["blank lines"] += min(surplus, self.runner.rows("load/text.blank_lines", **place)[0][0])
         return table
 
     def _read_leniently(self, step: partial[Table], *, whole: bool) -> Table:
         """A quoted line break is rare, and needs the `whole` file in one piece."""
         runner, delimiter, name, skip = self.runner, self.head.delimiter, self.file.name, self.shape.start
-        records = self.file.read_by(runner.table, "load/records", whole=whole, delimiter=delimiter, skip=skip)
-        for (line,) in runner.rows("load/first_line", table=records, flag="unclosed"):
+        records = self.file.read_by(runner.table, "load/text.records", whole=whole, delimiter=delimiter, skip=skip)
+        for (line,) in runner.rows("load/text.first_line", table=records, flag="unclosed"):
             if whole:
                 raise InputError(f"Line {line:,} of {name} opens a double quote that never closes.")
             return self._read_leniently(step, whole=True)
         width = len(self.columns)
-        for line, size in () if self.ragged else runner.rows("load/long_record", records=records, width=width):
+        for line, size in () if self.ragged else runner.rows("load/text.long_record", records=records, width=width):
             raise InputError(
                 f"Line {line:,} of {name} has {size} cells, not {width}. Put double quotes round a value "
                 f"that holds {delimiter!r}.\nIf every line has one cell more, such as row names, add it to the header."

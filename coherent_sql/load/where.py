@@ -29,7 +29,7 @@ def kept_rows(rows: Rows, plan: Plan, needed: list[str], beside: list[str], opti
     if table.empty:
         raise InputError(f"The {rows.kind} has no rows.")
     if options.fill_down and plan.tid and not filtered:
-        table = runner.table("load/filled_down", table=table, key=plan.tid)
+        table = runner.table("load/rows.filled_down", table=table, key=plan.tid)
     unseen = [name for name in asked if not (filtered and name in beside)]
     of_order = order_columns(rows, table, plan, unseen, options.fill_down)
     table = filled(rows, table, plan, of_order)
@@ -42,8 +42,8 @@ def kept_rows(rows: Rows, plan: Plan, needed: list[str], beside: list[str], opti
     rows.condition, added = where and typed[where], {text: typed[text] for text in computed}
     with explained(rows, list(trees)):
         names = sorted({*needed, *beside})
-        kept = runner.table("load/columns", table=table, names=names, where=rows.condition, computed=added)
-    size = runner.rows("load/size", table=table)[0][0] if table.size is None else table.size
+        kept = runner.table("load/rows.columns", table=table, names=names, where=rows.condition, computed=added)
+    size = runner.rows("load/rows.size", table=table)[0][0] if table.size is None else table.size
     if size and kept.empty:
         raise InputError(f"--where {where!r} keeps none of the {size:,} rows.")
     rows.skipped["dropped by --where"] += size - (kept.size or 0)

@@ -36,9 +36,9 @@ class Export:
 
     def csv(self, path: Path) -> None:
         runner, columns = self.runner, self.columns
-        self._copy(runner.query("report/as_csv", table=self.table, columns=columns), path, "FORMAT csv, HEADER")
+        self._copy(runner.query("report/export.as_csv", table=self.table, columns=columns), path, "FORMAT csv, HEADER")
         texts = [name for name, kind in columns.items() if kind == "VARCHAR"]
-        if texts and runner.rows("report/formulas", table=self.table, columns=texts)[0][0]:
+        if texts and runner.rows("report/export.formulas", table=self.table, columns=texts)[0][0]:
             log.info(ESCAPED)
 
     def parquet(self, path: Path) -> None:
@@ -47,7 +47,7 @@ class Export:
     def json(self, out: BinaryIO, head: Mapping[str, object], key: str) -> None:
         """One object: `head`, then the rows under `key`. The rows never pass through Python objects."""
         rows = Path(self.runner.backend.folder) / "rows.json"
-        query = self.runner.query("report/as_json", table=self.table, columns=self.columns)
+        query = self.runner.query("report/export.as_json", table=self.table, columns=self.columns)
         self._copy(query, rows, "FORMAT json, ARRAY")
         out.write(f'{json.dumps(head)[:-1]}, "{key}": '.encode())
         _pour(rows, out)

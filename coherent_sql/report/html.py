@@ -38,7 +38,7 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Sho
 
     stored = {name: type_ for name, type_ in columns.items() if name not in LABEL_COLUMNS}
     first: dict[str, Any] = {"table": rules.table, "limit": MOST_RULES}
-    ((rows,),) = rules.runner.rows("report/page_rows", columns=stored, **first)
+    ((rows,),) = rules.runner.rows("report/html.rows", columns=stored, **first)
     settings = {
         "kind": kind,
         "arrow": ARROWS[kind],
@@ -50,7 +50,7 @@ def rules_page(rules: Export, summary: Mapping[str, Any], total: int, shown: Sho
         "columns": list(columns),
         "stored": list(stored),
         "items": _items(rules, shown),
-        "groups": rules.runner.rows("report/page_groups", **first) if "group" in columns else [],
+        "groups": rules.runner.rows("report/html.groups", **first) if "group" in columns else [],
     }
     # JSON has < only inside strings, where an escape means the same and cannot end the script element.
     rows = rows.replace("<", "\\u003c")
@@ -91,7 +91,7 @@ def _namer(shown: Shown, arrow: str) -> Callable[[Mapping[str, Any]], str]:
 def _items(rules: Export, shown: Shown) -> list[dict[str, str]]:
     """Each item's id, its label, a name that no other item has, and how a rule spells the id and that name."""
     labelled = LABEL_COLUMNS[0] in rules.columns
-    rows = rules.runner.rows("report/page_items", table=rules.table, labelled=labelled, limit=MOST_RULES)
+    rows = rules.runner.rows("report/html.items", table=rules.table, labelled=labelled, limit=MOST_RULES)
     return [
         {
             "id": item,

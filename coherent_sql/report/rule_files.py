@@ -112,8 +112,8 @@ def _from_parquet(path: Path, wanted: Collection[str]) -> list[Record]:
 
 def _from_database(path: Path, table: str | None, wanted: Collection[str]) -> list[Record]:
     with duckdb.connect(path, read_only=True, config={"autoinstall_known_extensions": False}) as connection:
-        rows = connection.execute("SELECT table_name FROM duckdb_columns() WHERE column_name = 'antecedent'").fetchall()
-        tables = sorted(name for (name,) in rows)
+        columns = connection.table_function("duckdb_columns").select("table_name", "column_name").fetchall()
+        tables = sorted(name for name, column in columns if column == SIDES[0])
         fitting = [name for name in tables if table is None or name.casefold() == table.casefold()]
         if len(fitting) != 1:
             raise ValueError(f"write {path.name}:TABLE. Its tables of rules are: {', '.join(tables) or 'none'}.")

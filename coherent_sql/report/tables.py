@@ -20,7 +20,7 @@ class NewTable:
 
     def check(self, runner: AnyRunner, fetch: Callable[[str], list[Row]]) -> None:
         name = self.parts[-1]
-        found = fetch(runner.render("report/find_table", parts=self.parts))
+        found = fetch(runner.render("report/tables.find", parts=self.parts))
         if not found:
             raise OutputError(f"Cannot make the table {name!r}: there is no schema {self.parts[-2]!r}.")
         read_only, columns = found[0]

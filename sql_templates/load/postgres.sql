@@ -1,4 +1,4 @@
-{# Read a PostgreSQL table. All these steps run on the server, in its SQL. #}
+{# Read a PostgreSQL table. All steps but the last run on the server, in its SQL. #}
 
 -- name: begin
 -- One read-only snapshot for the table and its lookups. Every scan starts at the top, so samples of columns line up.
@@ -58,3 +58,16 @@ WHERE (
 )
 {% endif %}
 {{ "LIMIT %d" % limit if limit }}
+
+-- name: decimal_types
+-- The DECIMAL that holds every number of a text column exactly. Past 38 digits, the column stays text. One row.
+-- In: table, names. Out: a type for each name.
+SELECT
+{% for name in names | map("ident") %}
+    {% set whole, scale = "max(length(split_part(ltrim(%s, '-'), '.', 1)))" % name, "max(length(split_part(%s, '.', 2)))" % name %}
+    CASE WHEN {{ whole }} + {{ scale }} <= 38 AND NOT bool_or(suffix({{ name }}, 'Infinity'))
+        THEN format('DECIMAL({},{})', greatest({{ whole }} + {{ scale }}, 18), {{ scale }})
+        ELSE 'VARCHAR'
+    END{{ "," if not loop.last }}
+{% endfor %}
+FROM {{ table }}

@@ -37,7 +37,7 @@ def check_values_of_dense_data(opened, seed, **engine):
     for rule in source.classic_rules(**CLASSIC, value="price")[::5]:
         whole, own = oracle.money(lines, rule.antecedent + rule.consequent)
         assert (rule.value, rule.item_value) == (whole / 100, own / 100)
-    assert "analysis/values_by_planes" in steps
+    assert "analysis/amounts.values_by_planes" in steps
 
 
 def check_families(opened, seed, **engine):

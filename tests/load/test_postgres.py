@@ -157,7 +157,7 @@ def test_a_connection_that_is_cut_is_no_short_result(server):
 
 def test_a_lookup_is_read_from_the_same_snapshot(server, baskets):
     def change(step, _):
-        if step == "load/sample":  # the lines have been read, and the lookup has not
+        if step == "load/rows.sample":  # the lines have been read, and the lookup has not
             server.run("UPDATE kinds SET kind = 'late'")
 
     server.run("CREATE TABLE kinds AS SELECT sku, 'early' AS kind FROM products")

@@ -7,10 +7,10 @@ SECRETS := --itemset Chocolate,Donuts --itemset Milk,Tea --itemset Bread,Cheese,
 demo: .venv/base
 	$(BIN)/coherent-sql mine fixtures/bakery.csv
 	mkdir -p demo
+	$(BIN)/coherent-sql hide fixtures/bakery.csv $(SECRETS) --out demo/release.csv --force
+	$(BIN)/coherent-sql verify demo/release.csv $(SECRETS)
 	$(BIN)/coherent-sql hide fixtures/bakery.csv $(SECRETS) --method paper --out demo/inserted.csv --emit-sql demo/insert.sql --force
 	sed -n '/^INSERT/,/;/p' demo/insert.sql
-	$(BIN)/coherent-sql hide fixtures/bakery.csv $(SECRETS) --no-ledger --out demo/release.csv --force
-	$(BIN)/coherent-sql verify demo/release.csv $(SECRETS)
 
 test: .venv/extra-test
 	$(BIN)/pytest -q -n auto

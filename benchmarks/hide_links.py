@@ -3,7 +3,6 @@
 python benchmarks/hide_links.py ../shared [ranks] [harder] [attributes] [alarms] [speed]
 """
 
-import random
 import subprocess
 import sys
 import tempfile
@@ -51,7 +50,11 @@ def worst_ranks(matrix, secrets):
 
 
 def is_exact(before, after):
-    return len(before.tids) == len(after.tids) and (before.names == after.names).all() and (before.totals == after.totals).all()
+    return (
+        len(before.tids) == len(after.tids)
+        and (before.names == after.names).all()
+        and (before.totals == after.totals).all()
+    )
 
 
 def ranks(data, folder, seeds=(1, 2, 3)):
@@ -70,7 +73,9 @@ def ranks(data, folder, seeds=(1, 2, 3)):
             plan.write(folder / "release.parquet", keep_tids=True, force=True)
             after = Matrix(f"FROM '{folder}/release.parquet'")
             harm = [len(was ^ now) for was, now in zip(old, after.patterns(min_count, pairs), strict=True)]
-            totals[seed] = [so_far + more for so_far, more in zip(totals[seed], [plan.audit.lines_moved, *harm], strict=True)]
+            totals[seed] = [
+                so_far + more for so_far, more in zip(totals[seed], [plan.audit.lines_moved, *harm], strict=True)
+            ]
             verified = bool(open_baskets(folder / "release.parquet").verify(itemsets=secrets))
             print(
                 f"  seed {seed}: exact {is_exact(before, after)}, verified {verified}, harm {harm};",
@@ -102,7 +107,10 @@ def attributes(data, folder):
 def harder(data, folder):
     """Weak links, product families and categories. Each must be hidden, or refused for its totals."""
     retail, journey = (CASES[name][1] for name in ("Online Retail", "Complete Journey"))
-    january = journey | {"where": "month(transaction_timestamp) = 1", "catalogue": data / "completejourney_products.parquet"}
+    january = journey | {
+        "where": "month(transaction_timestamp) = 1",
+        "catalogue": data / "completejourney_products.parquet",
+    }
     for file, options, terms in [
         ("BreadBasket_DMS.csv", {}, {"itemsets": ["Cake,Hot chocolate"]}),
         ("groceries.csv", {}, {"itemsets": ["other vegetables,whole milk"]}),
@@ -110,7 +118,11 @@ def harder(data, folder):
         ("online_retail.parquet", retail, {"itemsets": ["22745,22748"], "carry": ["Quantity", "UnitPrice"]}),
         ("completejourney_transactions.parquet", january, {"items": ["product_category=BABY HBC"]}),
         ("completejourney_transactions.parquet", january, {"itemsets": ["866172,954966"], "within": "store_id"}),
-        ("completejourney_transactions.parquet", january, {"items": ["product_category=BABY FOODS"], "within": "store_id"}),
+        (
+            "completejourney_transactions.parquet",
+            january,
+            {"items": ["product_category=BABY FOODS"], "within": "store_id"},
+        ),
     ]:
         source = open_baskets(data / file, **options)
         secrets = {key: terms[key] for key in terms.keys() & {"items", "itemsets"}}

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from coherent_sql.api.rows import Family, Itemset, Recommendation, Rule, ScoredRule, read_rules
     from coherent_sql.api.scores import Scores
     from coherent_sql.api.scripts import Script, sql_script
-    from coherent_sql.api.verifying import Verdict
+    from coherent_sql.api.verdict import Verdict
     from coherent_sql.audit.audit import Audit
     from coherent_sql.policy import Policy
 
@@ -40,7 +40,7 @@ _HOMES = {
     "api.rows": ["Family", "Itemset", "Recommendation", "Rule", "ScoredRule", "read_rules"],
     "api.scores": ["Scores"],
     "api.scripts": ["Script", "sql_script"],
-    "api.verifying": ["Verdict"],
+    "api.verdict": ["Verdict"],
     "audit.audit": ["Audit"],
     "policy": ["Policy"],
 }

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
-from coherent_sql.api.display import Display, Displayed
 from coherent_sql.api.searches import several_itemsets
-from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.counting.lookup import named_itemsets
 from coherent_sql.counting.narrowing import Named
 from coherent_sql.mine.explain import Samples, all_splits, check_explainable
 from coherent_sql.mine.found import named_sides
+from coherent_sql.report.display import Display, Displayed
 from coherent_sql.syntax import ItemsetLike, Names, show_rule
+from coherent_sql.workspace.workspace import Reading, Workspace
 
 
 @dataclass(frozen=True, repr=False)

@@ -4,16 +4,16 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from coherent_sql.api.display import Display, Displayed
-from coherent_sql.api.engines import workspace
-from coherent_sql.api.options import settings
 from coherent_sql.audit.verdict import some
 from coherent_sql.errors import InputError
 from coherent_sql.mine.summary import counted
 from coherent_sql.release.ledger import Ledger
 from coherent_sql.report.audit_tables import release_table
+from coherent_sql.report.display import Display, Displayed
 from coherent_sql.report.files import PathLike
 from coherent_sql.syntax import show_itemset
+from coherent_sql.workspace.engines import workspace
+from coherent_sql.workspace.options import settings
 
 
 @dataclass(frozen=True, repr=False)

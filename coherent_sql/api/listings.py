@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from coherent_sql.api.labels import Labels
 from coherent_sql.api.rows import Family, Itemset, Recommendation, Rule, ScoredRule
 from coherent_sql.syntax import Names, show_itemset, show_rule
+from coherent_sql.workspace.labels import Labels
 
 ARROWS = {"coherent": "<=>", "negative": "<=> not", "classic": "=>", "link": "=>", "apart": "=>"}
 CELLS = {"both": "n_both", "X only": "n_antecedent_only", "Y only": "n_consequent_only", "neither": "n_neither"}

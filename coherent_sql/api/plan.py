@@ -8,19 +8,17 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import duckdb
 
-from coherent_sql.api import borrowed
-from coherent_sql.api.display import Display, Displayed
-from coherent_sql.api.planning import Planning
-from coherent_sql.api.release_file import read_back, write_checked
-from coherent_sql.api.terms import Terms
-from coherent_sql.api.workspace import Workspace
+from coherent_sql.audit.terms import Terms
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError, OutputError
 from coherent_sql.load.names import name_parts
 from coherent_sql.release.certificate import certificate
+from coherent_sql.release.planning import Planning
 from coherent_sql.release.record import record
 from coherent_sql.release.statements import ChangeScript
+from coherent_sql.release.writing import read_back, write_checked
 from coherent_sql.report.audit_tables import link_table, size_text
+from coherent_sql.report.display import Display, Displayed
 from coherent_sql.report.files import (
     RELEASE_SUFFIXES,
     PathLike,
@@ -33,6 +31,8 @@ from coherent_sql.report.files import (
 from coherent_sql.report.private import write_certificate, write_report
 from coherent_sql.report.tables import NewTable
 from coherent_sql.syntax import Names
+from coherent_sql.workspace import borrowed
+from coherent_sql.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

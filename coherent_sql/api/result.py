@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING, Any, BinaryIO, ClassVar, Generic, Literal, NoR
 
 import duckdb
 
-from coherent_sql.api.display import Display, Displayed
 from coherent_sql.api.listings import Glance, Listing
 from coherent_sql.api.rows import T, typed
-from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.engine.arrow import transfer
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.load.formats import is_database
 from coherent_sql.load.names import name_parts
 from coherent_sql.mine.summary import counted
+from coherent_sql.report.display import Display, Displayed
 from coherent_sql.report.export import Export
 from coherent_sql.report.files import RESULT_SUFFIXES, PathLike, check_output, staged
 from coherent_sql.report.tables import NewTable
+from coherent_sql.workspace.workspace import Reading, Workspace
 
 if TYPE_CHECKING:
     import pandas
@@ -154,7 +154,7 @@ class Result(Displayed, Generic[T]):
         replace: bool = False,
     ) -> None:
         """Make a table on `connection`, or else where the source is. `replace` overwrites earlier results only."""
-        from coherent_sql.api.borrowed import create_table
+        from coherent_sql.workspace.borrowed import create_table
 
         if not isinstance(name, str | None) or not isinstance(connection, duckdb.DuckDBPyConnection | None):
             raise OptionError("to_table() takes a table's name, and then a DuckDB connection.")

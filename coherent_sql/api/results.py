@@ -9,12 +9,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from coherent_sql.analysis.families import families
-from coherent_sql.analysis.value import mine_with_values
 from coherent_sql.api import listings
 from coherent_sql.api.emptiness import Emptiness
 from coherent_sql.api.result import Result, frame_with
 from coherent_sql.api.rows import Family, Itemset, Rule, T, typed
-from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import LimitError, OptionError
@@ -23,10 +21,11 @@ from coherent_sql.mine.found import whole_number
 from coherent_sql.mine.levelwise import LevelCounts
 from coherent_sql.mine.nothing import best_item_count
 from coherent_sql.mine.request import ItemsetSearch, RuleSearch
-from coherent_sql.mine.search import mine_itemsets, mine_rules
+from coherent_sql.mine.search import Mined, mine_rules
 from coherent_sql.mine.summary import counted, itemsets_scope, rules_scope
 from coherent_sql.report.export import Export
 from coherent_sql.report.files import PathLike, check_output, staged
+from coherent_sql.workspace.workspace import Reading, Workspace
 
 if TYPE_CHECKING:
     import pandas
@@ -60,8 +59,7 @@ class MinedResult(Result[T]):
 class Rules(MinedResult[Rule]):
     key, noun, marker, row_type = "rules", "rule", "antecedent", Rule
 
-    def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: RuleSearch) -> None:
-        mined = mine_with_values(data, search, space.loaded)
+    def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: RuleSearch, mined: Mined) -> None:
         super().__init__(space, data, reading, space.runner.store(mined.query))
         self._search = search
         self.kind, self.sort = search.criterion.kind, search.sort
@@ -133,8 +131,8 @@ class Rules(MinedResult[Rule]):
 
     def write_report(self, path: PathLike, *, force: bool = False) -> None:
         """One offline HTML page."""
-        from coherent_sql.api.command_line import reading_words
         from coherent_sql.report.html import rules_page
+        from coherent_sql.workspace.command_line import reading_words
 
         files = self._space.files
         target = check_output(path, force=force, sources=self._space.inputs, suffixes=[".html"])
@@ -235,8 +233,8 @@ class Families(Result[Family]):
 class Itemsets(MinedResult[Itemset]):
     key, noun, marker, row_type, default_table = "itemsets", "itemset", "items", Itemset, "classic_itemsets"
 
-    def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: ItemsetSearch) -> None:
-        super().__init__(space, data, reading, space.runner.store(mine_itemsets(data, search, space.loaded.labels)))
+    def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: ItemsetSearch, found: Table) -> None:
+        super().__init__(space, data, reading, space.runner.store(found))
         self.scope = itemsets_scope(search)
 
     def listing(self, rows: Sequence[Itemset]) -> listings.Listing:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from math import isnan
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import duckdb
 
@@ -14,15 +14,16 @@ from coherent_sql.analysis.amounts import Amounts
 from coherent_sql.analysis.score import ALPHA, Comparison, SavedRule, Standard, score
 from coherent_sql.analysis.value import NOT_NEGATIVE, with_values
 from coherent_sql.api import listings
-from coherent_sql.api.labels import Labels
 from coherent_sql.api.result import Result
 from coherent_sql.api.rows import Family, Rule, ScoredRule
-from coherent_sql.api.workspace import Workspace
 from coherent_sql.counting.customers import Customers
+from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.rule_files import LISTS, SIDES, relation_records, rule_records
 from coherent_sql.syntax import Names, RuleLike
+from coherent_sql.workspace.labels import Labels
+from coherent_sql.workspace.workspace import Reading, Workspace
 
 RulesLike = str | os.PathLike[str] | Rule | Iterable[Rule | Family | RuleLike]
 Record = Mapping[str, Any]
@@ -33,35 +34,28 @@ HINTS = ("scd", "support", "confidence", "chance")  # at how the rules were chos
 READ = NEEDED + HINTS
 
 
+class Asked(NamedTuple):
+    labels: Labels
+    n_rules: int
+    standard: Standard
+    comparison: Comparison
+
+
 class Scores(Result[ScoredRule]):
     key, noun, marker, row_type, default_table = "rules", "rule", "antecedent", ScoredRule, "scored_rules"
 
-    def __init__(
-        self, space: Workspace, records: Sequence[Record], comparison: Comparison, *, valued: bool, with_customers: bool
-    ) -> None:
-        data, reading = space.encode()
-        labels = space.labels if space.loaded.labels else _saved_labels(records)
-        saved = _saved_rules(records, labels)
-        columns = {name for name in OPTIONAL if any(record.get(name) not in (None, False) for record in records)}
-        if valued and "negative" in columns:
-            raise OptionError(NOT_NEGATIVE)
-        self._standard = _standard(records, saved)
-        customers = Customers.of(data, len(space.loaded.carried) - 1) if with_customers else None
-        query = score(
-            data, saved, labels.plain if labels.known else None, columns, comparison, customers, self._standard
-        )
-        if valued:
-            query = with_values(data, query, Amounts(data, space.loaded))
-        super().__init__(space, reading, data.stats.n_baskets, space.runner.store(query))
+    def __init__(self, space: Workspace, reading: Reading, baskets: int, table: Table, asked: Asked) -> None:
+        super().__init__(space, reading, baskets, table)
         self._free_the_rest()
-        self._labels, self._grouped, self._n_rules = labels, data.grouped, len(saved)
+        self._labels, self._n_rules, self._standard, comparison = asked
+        self._grouped = space.loaded.grouped
         ((holding, absent),) = space.runner.rows("analysis/tally.scored", rules=self._table, standard=self._standard)
         self.n_holding: int = holding
         """The rows that still meet the standard of their list."""
         self.n_absent: int = absent
         """The rows that no basket bears out."""
-        self.scope = f"Recounted: {counted(len(saved), 'rule')}"
-        if data.grouped:
+        self.scope = f"Recounted: {counted(self._n_rules, 'rule')}"
+        if self._grouped:
             baseline = "the other groups together" if comparison.baseline is None else comparison.baseline
             self.scope += (
                 f" in each group. The change is in confidence, against {baseline}; "
@@ -93,6 +87,24 @@ class Scores(Result[ScoredRule]):
 
     def _summary(self) -> dict[str, Any]:
         return super()._summary() | {"n_holding": self.n_holding, "n_absent": self.n_absent}
+
+
+def scores(
+    space: Workspace, records: Sequence[Record], comparison: Comparison, *, valued: bool, with_customers: bool
+) -> Scores:
+    data, reading = space.encode()
+    labels = space.labels if space.loaded.labels else _saved_labels(records)
+    saved = _saved_rules(records, labels)
+    columns = {name for name in OPTIONAL if any(record.get(name) not in (None, False) for record in records)}
+    if valued and "negative" in columns:
+        raise OptionError(NOT_NEGATIVE)
+    standard = _standard(records, saved)
+    customers = Customers.of(data, len(space.loaded.carried) - 1) if with_customers else None
+    query = score(data, saved, labels.plain if labels.known else None, columns, comparison, customers, standard)
+    if valued:
+        query = with_values(data, query, Amounts(data, space.loaded))
+    asked = Asked(labels, len(saved), standard, comparison)
+    return Scores(space, reading, data.stats.n_baskets, space.runner.store(query), asked)
 
 
 def given_records(rules: RulesLike) -> Sequence[Record]:

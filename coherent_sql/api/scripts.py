@@ -4,13 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Unpack
 
-from coherent_sql.analysis.value import mine_with_values
-from coherent_sql.api.labels import labels_query
-from coherent_sql.api.options import Engine, TableOptions, settings
-from coherent_sql.api.searches import Searches, several_itemsets
-from coherent_sql.api.terms import Terms
+from coherent_sql.api.searches import Searches, find_rules, several_itemsets
 from coherent_sql.audit.audit import PRIVATE
 from coherent_sql.audit.script import verdict_steps
+from coherent_sql.audit.terms import Terms
 from coherent_sql.counting.encode import Encoded, encode
 from coherent_sql.counting.lookup import named_itemsets
 from coherent_sql.engine.dialects import DIALECTS
@@ -29,6 +26,8 @@ from coherent_sql.mine.summary import itemsets_scope, rules_scope
 from coherent_sql.policy import Policy, PolicyOptions
 from coherent_sql.report.files import PathLike
 from coherent_sql.syntax import ItemsetLike
+from coherent_sql.workspace.labels import labels_query
+from coherent_sql.workspace.options import Engine, TableOptions, settings
 
 DEFAULT_DEPTH = 12
 
@@ -93,7 +92,7 @@ class Script(Searches[str, str]):
 
         def steps(runner: ScriptRunner) -> Table:
             loaded = self._read(runner, by, search.carry)
-            return mine_with_values(self._encode(runner, loaded), search, loaded).query
+            return find_rules(self._encode(runner, loaded), search, loaded).query
 
         default = "classic_rules" if search.criterion.kind == "classic" else "coherent_rules"
         return self._write(default, rules_scope(search), steps)

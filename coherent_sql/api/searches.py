@@ -7,9 +7,14 @@ from dataclasses import replace
 from typing import Generic, Literal, TypedDict, TypeVar, Unpack, cast
 
 from coherent_sql import syntax
+from coherent_sql.analysis.amounts import Amounts
+from coherent_sql.analysis.value import NOT_NEGATIVE, VALUES, with_values
+from coherent_sql.counting.encode import Encoded
 from coherent_sql.errors import OptionError
+from coherent_sql.load.options import Loaded
 from coherent_sql.mine.found import Criterion, least_lift, threshold, whole_number
 from coherent_sql.mine.request import DEFAULT_MIN_COUNT, DEFAULT_MIN_CUSTOMERS, ItemsetSearch, Measure, RuleSearch
+from coherent_sql.mine.search import Mined, mine_rules
 from coherent_sql.mine.top import COUNTS, SHARES
 from coherent_sql.syntax import ItemsetLike, Names, Number
 
@@ -120,6 +125,19 @@ class Searches(ABC, Generic[R, S]):
 
     @abstractmethod
     def _itemsets(self, search: ItemsetSearch, by: str | None) -> S: ...
+
+
+def find_rules(data: Encoded, search: RuleSearch, loaded: Loaded) -> Mined:
+    """Run the search, and add the money in each rule's baskets if it asks for that."""
+    if not search.value:
+        return mine_rules(data, search, loaded.labels)
+    if search.criterion.kind == "negative":
+        raise OptionError(NOT_NEGATIVE)
+    amounts = Amounts(data, loaded)
+    # The best by money can be any of the rules, so all are found before they are sorted and cut.
+    sort, top = (search.sort, search.top) if search.sort in VALUES else (None, None)
+    mined = mine_rules(data, replace(search, sort=None, top=None) if sort else search, loaded.labels)
+    return replace(mined, query=with_values(data, mined.query, amounts, search.size_limit, sort, top))
 
 
 def link_search(apart: bool, options: LinkOptions) -> tuple[RuleSearch, str | None]:

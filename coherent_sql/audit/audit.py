@@ -8,12 +8,13 @@ from coherent_sql.audit import verdict
 from coherent_sql.audit.damage import ChangedRule, Damage, scope_text
 from coherent_sql.audit.findings import Findings
 from coherent_sql.audit.links import TEST, Link
+from coherent_sql.audit.money import Money
 from coherent_sql.audit.rules import Cells, Check
 from coherent_sql.audit.secrets import secrets
 from coherent_sql.audit.siblings import Sibling
 from coherent_sql.audit.totals import Disclosure
 from coherent_sql.audit.treated import Unit
-from coherent_sql.audit.usefulness import Drift, Lines, Money, Unchanged
+from coherent_sql.audit.usefulness import Drift, Lines, Unchanged
 from coherent_sql.audit.verdict import Advice
 from coherent_sql.goals import Family
 from coherent_sql.policy import Policy

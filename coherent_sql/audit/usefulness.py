@@ -1,12 +1,10 @@
-"""What the recipient keeps: lines, best sellers, recommendations and money."""
+"""What the recipient keeps: lines, best sellers and recommendations."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 from coherent_sql.audit.recount import Recount
-from coherent_sql.counting.encode import Spelling
-from coherent_sql.engine.runner import AnyRunner, Row, Table
-from coherent_sql.errors import InputError
+from coherent_sql.engine.runner import Row
 from coherent_sql.syntax import Names
 
 SELLERS = 50
@@ -16,26 +14,6 @@ DRIFTS = 10
 class Unchanged(NamedTuple):
     unchanged: int
     of: int
-
-
-class MoneyChange(NamedTuple):
-    name: str
-    before: float
-    after: float
-
-
-class Money(NamedTuple):
-    """The lists hold the largest drifts. They are empty where every total is exact."""
-
-    column: str
-    before: float
-    after: float
-    items: list[MoneyChange]
-    categories: list[MoneyChange]
-
-    def to_dict(self) -> dict[str, object]:
-        lists = {key: [change._asdict() for change in getattr(self, key)] for key in ("items", "categories")}
-        return self._asdict() | lists
 
 
 class Drift(NamedTuple):
@@ -92,24 +70,6 @@ def best_sellers(before: Recount, after: Recount, changed: Collection[int] | Non
         return Unchanged(len(was), len(was)), Unchanged(len(was), len(was))
     old, new = _best_partners(before, was), _best_partners(after, now)
     return Unchanged(len(old.keys() & new.keys()), len(old)), Unchanged(len(old.items() & new.items()), len(old))
-
-
-def item_money(runner: AnyRunner, lines: Table, field: str, spelling: Spelling, column: str) -> Table:
-    """(name, money), from lines (tid, item, field)."""
-    table = runner.table("audit/money.items", lines=lines, value=field, spelling=spelling)
-    ((odd,),) = runner.fetch(Table(f"(SELECT min(odd) FROM {table})"))
-    if odd is not None:
-        raise InputError(f"--value needs plain numbers, but the column {column!r} holds {odd!r}.")
-    return table
-
-
-def money_drift(runner: AnyRunner, column: str, before: Table, after: Table, categories: Table | None) -> Money:
-    def drift(by: Table | None) -> list[MoneyChange]:
-        rows = runner.rows("audit/money.drift", before=before, after=after, categories=by, how_many=DRIFTS)
-        return [MoneyChange(*row) for row in rows]
-
-    total, *items = drift(None)
-    return Money(column, total.before, total.after, items, drift(categories)[1:] if categories and items else [])
 
 
 def _best_partners(data: Recount, sellers: list[Row]) -> dict[str, str | None]:

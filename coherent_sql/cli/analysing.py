@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from coherent_sql.api.analysing import DEFAULT_TOP
+from coherent_sql.api.baskets import DEFAULT_TOP
 from coherent_sql.cli.options import Source, SourceGroup, switch, text
 from coherent_sql.cli.output import SHOWN, OutputGroup
 from coherent_sql.errors import OptionError

@@ -25,7 +25,7 @@ from coherent_sql.report.files import RELEASE_SUFFIXES, REPORT_SUFFIXES, check_o
 
 if TYPE_CHECKING:
     from coherent_sql.api.plan import Plan
-    from coherent_sql.api.verifying import Verdict
+    from coherent_sql.api.verdict import Verdict
 
 REPLANS = 5  # when other runs keep adding to the ledger
 

@@ -6,11 +6,11 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 from coherent_sql.api.baskets import Baskets, open_baskets
-from coherent_sql.api.options import Engine
 from coherent_sql.cli import console
 from coherent_sql.cli.groups import Group
 from coherent_sql.counting.encode import MAX_CANDIDATES, Strategy
 from coherent_sql.load.options import Decimal, Layout
+from coherent_sql.workspace.options import Engine
 
 
 def text(metavar: str, help: str, *flags: str) -> Any:

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from coherent_sql.api.options import Engine
 from coherent_sql.api.scripts import DEFAULT_DEPTH, Script, sql_script
 from coherent_sql.cli.console import raw_result
 from coherent_sql.cli.options import ItemsetOption, TableGroup, switch, text
 from coherent_sql.cli.search_options import ClassicGroup, CoherentGroup, ItemsetsGroup, RulesGroup, SupportGroup
 from coherent_sql.cli.secret_options import ClassicSecretsGroup, SecretsGroup
+from coherent_sql.workspace.options import Engine
 
 
 class ScriptGroup(TableGroup):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import EngineError, InputError, OutputError
@@ -30,6 +30,11 @@ class Files(Protocol):
 
     def parquet(self, path: Path) -> Table: ...
     def write_release(self, lines: Table, path: Path) -> None: ...
+
+
+def ledger_items(path: str | Literal[False] | None, files: Files) -> set[str]:
+    """The secret items that a ledger knows, if there is one."""
+    return Ledger(Path(path), files, may_be_new=True).header.items if path else set()
 
 
 class Ledger:

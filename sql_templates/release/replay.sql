@@ -42,13 +42,18 @@ WITH past AS (
     SELECT l.t, bit_xor({{ sql.luck(1, "l.i") }}) AS digest, count(u.i) = count(*) AS is_vacant
     FROM {{ source.lines }} AS l LEFT JOIN {{ treated }} AS u ON u.i = l.i
     GROUP BY l.t
-), compared AS (
-    SELECT b.t, p.id, p.tid, p.batch, coalesce(r.was_vacant, FALSE) AS was_vacant, coalesce(n.is_vacant, FALSE) AS is_vacant,
+), matched AS (
+    SELECT b.t, p.id, p.tid, p.batch, coalesce(r.was_vacant, FALSE) AS was_vacant, coalesce(n.is_vacant, FALSE) AS is_vacant, r.held <> r.sent AS edited,
         CASE coalesce(n.digest, 0) WHEN coalesce(r.held, 0) THEN 'same' WHEN coalesce(r.sent, 0) THEN 'changed' ELSE 'corrected' END AS state
     FROM {{ source.baskets }} AS b
     JOIN past AS p ON p.tid = {{ sql.cast("b.tid", "text") }}
     LEFT JOIN recorded AS r ON r.id = p.id
     LEFT JOIN present AS n ON n.t = b.t
+), compared AS ( -- a script edits all of a release's baskets, so where most are unedited, a match is a coincidence
+    SELECT t, id, tid, batch, was_vacant, is_vacant, CASE
+        WHEN state = 'changed' AND sum(CASE WHEN state = 'changed' THEN 1 WHEN state = 'same' AND edited THEN -1 ELSE 0 END) OVER (PARTITION BY batch) < 0
+        THEN 'corrected' ELSE state END AS state
+    FROM matched
 )
 SELECT t, id, tid, state, was_vacant, is_vacant
 FROM (

@@ -3,7 +3,7 @@
 import pytest
 
 from coherent_sql import OptionError
-from coherent_sql.api.labels import Labels
+from coherent_sql.workspace.labels import Labels
 
 CATALOGUE = {"1": "Tea", "2": "Mug", "3": "Mug", "4": "1", "5": None, "6 [x]": "Mug", "7": "Cafe\u0301", "8": "8"}
 

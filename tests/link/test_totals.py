@@ -26,7 +26,7 @@ def chain(seed, *, alike, n_stores=12, n_baskets=3000):
     ]
     connection = duckdb.connect()
     connection.execute(
-        "CREATE TABLE transactions AS SELECT unnest(?) AS tid, unnest(?) AS item, unnest(?) AS store, unnest(?) AS price;",
+        "CREATE TABLE transactions AS SELECT unnest(?) tid, unnest(?) item, unnest(?) store, unnest(?) price",
         list(zip(*lines, strict=True)),
     )
     return connection

@@ -136,8 +136,14 @@ def test_a_category_is_checked_against_the_other_categories(tmp_path):
 
 @pytest.mark.parametrize(
     ("code", "kind"),
-    [("0012x", "INFANT"), ("0012x", "Food|Infant"), ("0012x", "Infant, Food"), ("0012x", "['Food', 'Infant']")]
-    + [("12x", "Infant"), ("0012X", "Infant")],
+    [
+        ("0012x", "INFANT"),
+        ("0012x", "Food|Infant"),
+        ("0012x", "Infant, Food"),
+        ("0012x", "['Food', 'Infant']"),
+        ("12x", "Infant"),
+        ("0012X", "Infant"),
+    ],
 )
 def test_a_catalogue_as_people_keep_it_leaves_no_item_out(code, kind, tmp_path):
     baskets = [{"0012x", "wine"}] * 15 + [{"0011", "tea"}, {"tea"}, {"jam"}, {"jam", "bun"}] * 3 + [{"tea"}] * 30

@@ -24,7 +24,7 @@ def certified(tmp_path):
 
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])
 def test_it_is_the_same_whatever_was_secret(certified, suffix):
-    source, papers = open_baskets(sales(), catalogue="products"), []
+    source, papers = open_baskets(sales(n_baskets=720), catalogue="products"), []
     for secret in [{"itemsets": ["a,b"]}, {"items": ["category=BABY"]}]:
         plan = source.hide(**secret, carry=COLUMNS, within="store", seed=1)
         papers.append(certified(plan, suffix))

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from coherent_sql.api.workspace import Workspace
 from coherent_sql.audit.audit import Audit
 from coherent_sql.audit.categories import Categories, catalogue_values, describing_columns
 from coherent_sql.audit.recount import Recount, fingerprint
@@ -18,6 +17,7 @@ from coherent_sql.goals import Family
 from coherent_sql.policy import Policy, PolicyOptions
 from coherent_sql.report.files import PathLike, sha256
 from coherent_sql.syntax import Names, show_itemset
+from coherent_sql.workspace.workspace import Workspace
 
 log = logging.getLogger("coherent_sql")
 

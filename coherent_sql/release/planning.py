@@ -1,19 +1,18 @@
-"""The release path up to the audit: read, replay, hide, audit. `plan.py` then writes and records."""
+"""The release path up to the audit: read, replay, hide, audit. `api/plan.py` then writes and records."""
 
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from coherent_sql.api.terms import Terms, absent_items, described, money_categories, source_hashes, with_context
-from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.audit.audit import Audit
 from coherent_sql.audit.categories import named_categories
 from coherent_sql.audit.compare import Side, audit
 from coherent_sql.audit.damage import damage, damage_around, with_members
 from coherent_sql.audit.findings import findings
+from coherent_sql.audit.money import Money, item_money, money_drift
 from coherent_sql.audit.named import Named
+from coherent_sql.audit.terms import Terms, absent_items, described, money_categories, source_hashes, with_context
 from coherent_sql.audit.treated import cheaper_choice, treated_units
-from coherent_sql.audit.usefulness import Money, item_money, money_drift
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import CannotHideError, OptionError
@@ -23,6 +22,7 @@ from coherent_sql.hide.link.disclosures import disclosures, refusal
 from coherent_sql.hide.link.unlink import unlink
 from coherent_sql.hide.loop import as_changed
 from coherent_sql.hide.source import Column, Source
+from coherent_sql.load.numbers import carried_numbers
 from coherent_sql.release.assemble import from_changes, from_deal
 from coherent_sql.release.columns import named_column, with_kinds
 from coherent_sql.release.ledger import Ledger
@@ -30,6 +30,7 @@ from coherent_sql.release.release import Release
 from coherent_sql.release.replay import Replay, with_ledger_names
 from coherent_sql.release.statements import SourceTable
 from coherent_sql.syntax import Names
+from coherent_sql.workspace.workspace import Reading, Workspace
 
 NO_SCRIPT = "No script can make this change to the source"
 
@@ -184,11 +185,13 @@ class Planning:
     def _money(self, release: Release) -> Money | None:
         if not self.policy.value:
             return None
-        runner, column, spelling = self.space.runner, named_column(self.source, self.policy.value), self.data.spelling
+        runner, loaded, spelling = self.space.runner, self.space.loaded, self.data.spelling
+        column = named_column(self.source, self.policy.value)
         with runner.scope():
-            was = item_money(runner, self.space.loaded.lines, column.field, spelling, column.name)
-            rows = release.unsorted_rows([replace(column, name="money_of_line")])
-            now = item_money(runner, rows, "money_of_line", replace(spelling, escaped=False), column.name)
+            number = carried_numbers(runner, loaded, column.name)
+            was = item_money(runner, loaded.lines, column.field, number, spelling, column.name)
+            rows = release.unsorted_rows([replace(column, name=column.field)])
+            now = item_money(runner, rows, column.field, number, replace(spelling, escaped=False), column.name)
             return money_drift(runner, column.name, was, now, money_categories(self.space, self.categories))
 
 

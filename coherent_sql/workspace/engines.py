@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from coherent_sql.api.options import Settings
-from coherent_sql.api.workspace import Workspace
 from coherent_sql.engine.duckdb_backend import DuckDBBackend
 from coherent_sql.engine.runner import Runner
 from coherent_sql.errors import OptionError
+from coherent_sql.workspace.options import Settings
+from coherent_sql.workspace.workspace import Workspace
 
 
 @contextmanager
@@ -31,7 +31,7 @@ def _kind(source: object, settings: Settings) -> type[Workspace]:
             raise OptionError("--master needs --engine spark.")
         return Workspace
     try:
-        from coherent_sql.api.spark_workspace import SparkWorkspace
+        from coherent_sql.workspace.spark import SparkWorkspace
     except ModuleNotFoundError as error:
         raise OptionError("--engine spark needs pyspark. Install this package with its `spark` extra.") from error
     return SparkWorkspace

@@ -10,8 +10,6 @@ from pathlib import Path
 import pyspark
 from pyspark.sql import DataFrame, SparkSession
 
-from coherent_sql.api.options import Settings
-from coherent_sql.api.workspace import Workspace
 from coherent_sql.engine.arrow import stored
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
 from coherent_sql.engine.runner import Runner, Table
@@ -24,6 +22,8 @@ from coherent_sql.load.names import column_named, matching, qualified
 from coherent_sql.load.options import DEFAULT_TABLE, Catalogue, Loaded
 from coherent_sql.load.source import open_lookup
 from coherent_sql.report.export import Export
+from coherent_sql.workspace.options import Settings
+from coherent_sql.workspace.workspace import Workspace
 
 NO_SCRIPT = "--emit-sql needs DELETE and transactions, which Spark's default catalogue lacks"
 FOR_FILES = ("layout", "ignore", "encoding", "delimiter", "header", "separator", "strip", "fill_down", "sheet")

@@ -4,12 +4,12 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from coherent_sql.api.workspace import Workspace
 from coherent_sql.audit.recount import Recount
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load.options import Loaded
 from coherent_sql.mine.summary import counted
+from coherent_sql.workspace.workspace import Workspace
 
 log = logging.getLogger("coherent_sql")
 

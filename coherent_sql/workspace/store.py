@@ -1,11 +1,11 @@
 """Store a source as a table (tid, item)."""
 
-from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.counting.encode import item_names
 from coherent_sql.load.names import name_parts
 from coherent_sql.load.options import DEFAULT_TABLE
 from coherent_sql.report.files import PathLike, check_output
 from coherent_sql.report.tables import NewTable
+from coherent_sql.workspace.workspace import Reading, Workspace
 
 
 def store(space: Workspace, database: PathLike, table: str | None, replace: bool) -> Reading:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 
-from coherent_sql.api.workspace import Workspace
+from coherent_sql.workspace.workspace import Workspace
 
 FOR_SPEED = ("strategy", "memory_limit", "threads", "max_candidates", "progress")
 PYTHON_ONLY = ("query", "item_names", "release_of")

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from coherent_sql.api.options import settings
-from coherent_sql.api.workspace import Workspace
 from coherent_sql.engine.duckdb_backend import describe
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OutputError
 from coherent_sql.load.options import Loaded
+from coherent_sql.workspace.options import settings
+from coherent_sql.workspace.workspace import Workspace
 
 
 def write_checked(space: Workspace, rows: Table, draft: Path, *, numbered: bool) -> None:

@@ -1,13 +1,20 @@
 """Verify a release, and audit it against its original."""
 
-import logging
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import replace
 
-from coherent_sql.api.display import Display, Displayed
-from coherent_sql.api.pooling import Pool, pooled
-from coherent_sql.api.terms import (
+from coherent_sql.audit import totals
+from coherent_sql.audit.audit import Audit
+from coherent_sql.audit.categories import named_categories
+from coherent_sql.audit.compare import Side, audit
+from coherent_sql.audit.damage import Mined, damage, with_members
+from coherent_sql.audit.findings import findings
+from coherent_sql.audit.money import item_money, money_drift
+from coherent_sql.audit.named import Named
+from coherent_sql.audit.pooling import Pool, pooled
+from coherent_sql.audit.recount import Recount
+from coherent_sql.audit.terms import (
     Terms,
     absent_items,
     described,
@@ -16,52 +23,20 @@ from coherent_sql.api.terms import (
     source_hashes,
     with_context,
 )
-from coherent_sql.api.workspace import Workspace
-from coherent_sql.audit import totals
-from coherent_sql.audit.audit import Audit
-from coherent_sql.audit.categories import named_categories
-from coherent_sql.audit.compare import Side, audit
-from coherent_sql.audit.findings import findings
-from coherent_sql.audit.named import Named
-from coherent_sql.audit.recount import Recount
 from coherent_sql.audit.treated import Unit, treated_units
+from coherent_sql.audit.usefulness import moved_lines
 from coherent_sql.counting.encode import encode
 from coherent_sql.errors import CannotHideError
+from coherent_sql.load.numbers import carried_numbers
 from coherent_sql.policy import Policy
-from coherent_sql.report.audit_tables import link_table
-from coherent_sql.report.files import PathLike
-from coherent_sql.report.private import write_report
 from coherent_sql.syntax import Names
-
-log = logging.getLogger("coherent_sql")
+from coherent_sql.workspace.workspace import Workspace
 
 TAKEN_OUT = " If hiding took it out, give --original or --ledger."
 
 
-@dataclass(frozen=True, repr=False)
-class Verdict(Displayed, Audit):
-    """The audit that `verify` makes. It is true when the goal is met."""
-
-    inputs: list[Path] = field(default_factory=list)  # never to be overwritten
-
-    def __bool__(self) -> bool:
-        return self.hidden
-
-    @property
-    def audit(self) -> Audit | None:
-        """The same, if there was an original to compare with."""
-        return self if self.source else None
-
-    def write_report(self, path: PathLike, *, force: bool = False) -> None:
-        """As .json or .html, readable by the owner only."""
-        write_report(self.to_dict(), path, force=force, sources=self.inputs)
-
-    def _display(self) -> Display:
-        report = self.to_dict()
-        return Display(f"{self.verdict}\n{report['advice']}", *link_table(report), note=report["sensitivity"] or "")
-
-
-def verify(space: Workspace, terms: Terms, original: Workspace | None) -> Verdict:
+def verify(space: Workspace, terms: Terms, original: Workspace | None, sent: Callable[[], set[str]]) -> Audit:
+    """`sent` gives the items that a ledger knows, which a release may rightly lack."""
     runner, pool = space.runner, pooled(space)
     release = pool.parts[0]
     terms = terms.by_ids(*filter(None, [original, release]))
@@ -72,7 +47,7 @@ def verify(space: Workspace, terms: Terms, original: Workspace | None) -> Verdic
     names = runner.union([data.names, source.names]) if source else data.names
     categories = named_categories(runner, catalogue, policy, data.spelling, names)
     data, source = replace(data, categories=categories), source and replace(source, categories=categories)
-    absent = _check_names(release, data, source, policy)
+    absent = _check_names(release, data, source, policy, sent)
 
     before = Side(source, findings(source, policy)) if source else None
     found = findings(data, policy, before.found.watched if before else ())
@@ -91,17 +66,16 @@ def verify(space: Workspace, terms: Terms, original: Workspace | None) -> Verdic
         hashes, files = source_hashes("source", original) | hashes, described(original) | files
     report = replace(report, absent=absent, hashes=hashes, files=files)
     report = with_context(report, data, treated, *filter(None, [original, release]))
-    inputs = space.inputs + terms.files + (original.inputs if original else [])
-    return Verdict(**vars(replace(report, treated=[])), inputs=inputs)  # it cannot see what was really treated
+    return replace(report, treated=[])  # it cannot see what was really treated
 
 
-def _check_names(release: Workspace, data: Recount, source: Recount | None, policy: Policy) -> Names:
+def _check_names(
+    release: Workspace, data: Recount, source: Recount | None, policy: Policy, sent: Callable[[], set[str]]
+) -> Names:
     """Stop at a misspelt or doubtful name, and give those that are rightly absent."""
     wanted, absent = [name for name in policy.secret_items if name not in (data.categories or ())], Names()
     if missing := lacking(release, data.names, wanted):
-        from coherent_sql.release.ledger import Ledger
-
-        known = Ledger(Path(policy.ledger), release, may_be_new=True).header.items if policy.ledger else set()
+        known = sent()
         if source:
             known |= set(missing).difference(lacking(release, source.names, missing))
             absent = absent_items(release, source.names, missing, known, "the release or its original")
@@ -140,9 +114,6 @@ def _with_costs(
     report: Audit, original: Workspace, source: Recount, pool: Pool, data: Recount, treated: list[Unit]
 ) -> Audit:
     """Nothing is known of how the file was made, so all the rules of both are compared."""
-    from coherent_sql.audit.damage import Mined, damage, with_members
-    from coherent_sql.audit.usefulness import item_money, money_drift, moved_lines
-
     runner, policy, lines = data.runner, report.policy, pool.loaded.lines
     before, after = original.encode()[0], encode(runner, lines, data.spelling, original.settings.tuning)
     moved = moved_lines(source, data, [item.name for unit in treated for item in unit.items])
@@ -154,7 +125,9 @@ def _with_costs(
     )
     if not (policy.value and original.loaded.carried):
         return report
-    was = item_money(runner, original.loaded.lines, "c0", original.spelling, policy.value)
-    now = item_money(runner, lines, "c0", data.spelling, policy.value)
+    was, now = (
+        item_money(runner, side.lines, "c0", carried_numbers(runner, side, policy.value), spelling, policy.value)
+        for side, spelling in [(original.loaded, original.spelling), (pool.loaded, data.spelling)]
+    )
     categories = money_categories(original, data.categories)
     return replace(report, value=money_drift(runner, policy.value, was, now, categories))

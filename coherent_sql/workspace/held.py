@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from weakref import WeakSet
 
-from coherent_sql.api.engines import workspace
-from coherent_sql.api.options import Settings
-from coherent_sql.api.workspace import Workspace
+from coherent_sql.workspace.engines import workspace
+from coherent_sql.workspace.options import Settings
+from coherent_sql.workspace.workspace import Workspace
 
 
 class HeldSource:

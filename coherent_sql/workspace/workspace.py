@@ -11,9 +11,6 @@ from typing import TYPE_CHECKING
 
 import duckdb
 
-from coherent_sql.api.inputs import Stamp, hashes, inputs, read_paths, stamp
-from coherent_sql.api.labels import Labels, read_labels
-from coherent_sql.api.options import Settings
 from coherent_sql.counting.encode import Encoded, KeptPairs, Narrowing, Spelling, encode
 from coherent_sql.counting.lookup import case_twins
 from coherent_sql.engine.duckdb_backend import DuckDBRunner
@@ -25,6 +22,9 @@ from coherent_sql.load.source import read
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.export import Export
 from coherent_sql.report.tables import NewTable
+from coherent_sql.workspace.inputs import Stamp, hashes, inputs, read_paths, stamp
+from coherent_sql.workspace.labels import Labels, read_labels
+from coherent_sql.workspace.options import Settings
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame

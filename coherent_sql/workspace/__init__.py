@@ -1,0 +1,1 @@
+"""Workspaces: the private engine of one call, with its source read into it."""

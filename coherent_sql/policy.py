@@ -12,7 +12,7 @@ from typing import Any, Literal, Protocol, TypedDict, Unpack, get_args
 
 from coherent_sql import syntax
 from coherent_sql.errors import OptionError
-from coherent_sql.goals import GOALS, Family, Goal, Method
+from coherent_sql.goals import GOALS, Family, Goal, Means, Method
 from coherent_sql.mine.found import Criterion
 from coherent_sql.syntax import LONGEST_SPLIT, ItemsetLike, Names, Number, RuleLike, Split
 
@@ -140,11 +140,11 @@ class Policy:
                 raise OptionError(f"A secret may have up to {LONGEST_SPLIT} items, not {len(names)}.")
             if len(names) < 2 and goal.symmetric:
                 raise OptionError(f"The itemset {names[0]!r} has one item. Name two or more, or give it as --item.")
-        if self.ledger and self.method == "paper":
+        policy = replace(self, goal=goal.name, method=self.method or next(iter(goal.methods)))
+        if self.ledger and policy.means.baseline:
             raise OptionError("--method paper takes no --ledger: its changes can be spotted in any one release.")
         if self.ledger is None and (self.new_ledger or self.recurring):
             raise OptionError(f"{'--new-ledger' if self.new_ledger else '--recurring'} needs --ledger FILE.")
-        policy = replace(self, goal=goal.name, method=self.method or goal.methods[0])
         policy.criterion()  # a missing threshold is reported before any data is read
         return policy
 
@@ -152,6 +152,12 @@ class Policy:
     def aim(self) -> Goal:
         """The goal of a settled policy."""
         return GOALS[str(self.goal)]
+
+    @property
+    def means(self) -> Means:
+        """What the method of a settled policy does."""
+        assert self.method
+        return self.aim.methods[self.method]
 
     def criterion(self) -> Criterion:
         """When a secret rule holds. Secret itemsets alone need no confidence."""

@@ -68,7 +68,9 @@ class LinkRecount:
         tables = {"things": things.things, "terms": things.terms, "baskets": data.baskets, "sizes": data.sizes}
         tables["held"] = held(data, things)
         compound = things.groups or things.sides
-        tables["totals"] = runner.table("audit/recount.totals", lines=tables["held"]) if compound else data.totals
+        tables["totals"] = (
+            runner.table("audit/recount.totals", lines=tables["held"], sliced=data.sliced) if compound else data.totals
+        )
         tables["subjects"] = runner.table("audit/things.subjects", groups=things.groups, **tables)
         for step in ("joint_counts", "pairs", "banded", "margins", "figures"):
             tables[step] = runner.table(f"audit/links.{step}", **tables)

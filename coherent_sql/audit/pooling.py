@@ -27,7 +27,7 @@ class Pool:
         return " and ".join(filter(None, [by, "file" if self.parts[1:] else None]))
 
     def groups(self) -> Table:
-        """(tid, value): each basket's group."""
+        """(t, value): each basket's group."""
         columns = ["grp"] * self.loaded.grouped + ["part"] * (len(self.parts) > 1)
         return self.parts[0].runner.table("audit/pool.groups", lines=self.loaded.lines, columns=columns)
 

@@ -15,28 +15,31 @@ class Recount:
 
     runner: AnyRunner
     spelling: Spelling
-    names: Table  # (item, name, spelt): `name` is what items are compared by
-    lines: Table  # (tid, item, grp), each once. Items are numbers, and every basket has a row, if only with no item
-    baskets: Table  # (tid, grp, length, kind)
+    names: Table  # (i, name, spelt): `name` is what items are compared by
+    lines: Table  # (t, i, grp), each once. Items are numbers, and every basket has a row, if only with no item
+    baskets: Table  # (t, grp, length, kind)
     sizes: Table  # (grp, n): the baskets of each slice
-    totals: Table  # (grp, item, n)
+    totals: Table  # (grp, i, n)
     categories: Categories | None = None
     sliced: bool = False
 
     @classmethod
-    def of(cls, runner: AnyRunner, spelling: Spelling, names: Table, lines: Table) -> "Recount":
-        baskets = runner.table("audit/recount.baskets", lines=lines)
+    def of(
+        cls, runner: AnyRunner, spelling: Spelling, names: Table, lines: Table, *, sliced: bool = False
+    ) -> "Recount":
+        """From lines (t, i), which also have a `grp` if they are `sliced`."""
+        baskets = runner.table("audit/recount.baskets", lines=lines, sliced=sliced)
         sizes = runner.table("audit/recount.sizes", baskets=baskets)
-        return cls(runner, spelling, names, lines, baskets, sizes, runner.table("audit/recount.totals", lines=lines))
+        totals = runner.table("audit/recount.totals", lines=lines, sliced=sliced)
+        lines = lines if sliced else runner.query("audit/recount.whole", table=lines)
+        return cls(runner, spelling, names, lines, baskets, sizes, totals, sliced=sliced)
 
     @classmethod
     def read(cls, runner: AnyRunner, source: Table, spelling: Spelling, *, sliced: bool = False) -> "Recount":
         """From lines (tid, item[, grp]) as they are stored."""
         numbered = runner.table("audit/recount.numbered", spellings=spellings(runner, source, spelling))
         lines = runner.sliced("audit/recount.lines", source.size, source=source, numbered=numbered, sliced=sliced)
-        lines = lines if sliced else runner.query("audit/recount.whole", table=lines)
-        names = runner.table("audit/recount.names", numbered=numbered)
-        return replace(cls.of(runner, spelling, names, lines), sliced=sliced)
+        return cls.of(runner, spelling, runner.table("audit/recount.names", numbered=numbered), lines, sliced=sliced)
 
     @property
     def n_baskets(self) -> int:
@@ -47,11 +50,11 @@ class Recount:
         return self.categories.members if self.categories else None
 
     def with_lines(self, lines: Table) -> "Recount":
-        """Other baskets of the same items."""
+        """Other baskets of the same items, from their lines (t, i)."""
         return replace(self.of(self.runner, self.spelling, self.names, lines), categories=self.categories)
 
     def alike(self, groups: Table) -> "Recount":
-        """With chance taken only among baskets that have the same value in `groups`, a table of (tid, value)."""
+        """With chance taken only among baskets that have the same value in `groups`, a table of (t, value)."""
         return replace(self, baskets=self.runner.table("audit/recount.alike", baskets=self.baskets, groups=groups))
 
     def with_categories(self, *, replace_items: bool = False) -> "Recount":

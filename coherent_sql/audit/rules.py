@@ -189,7 +189,7 @@ class RuleRecount:
                 criterion=self.criterion,
                 **common,
             )
-            found.append(Table(f"(SELECT secret, x, y, n_both, n_x, n_y, n_baskets, own, directed, grp FROM {rules})"))
+            found.append(runner.query("audit/item_rules.splits", rules=rules))
             if size == max_size:
                 break
             growing = runner.table("audit/item_rules.growing", level=level, rules=rules)

@@ -60,7 +60,7 @@ def things_of(data: Recount, policy: Policy, also: Iterable[Pair] = ()) -> Thing
 
 
 def held(data: Recount, things: Things) -> Table:
-    """(tid, grp, item, own): the baskets that hold each thing and each unit."""
+    """(t, grp, i, own): the baskets that hold each thing and each unit."""
     runner = data.runner
     tables = [runner.query("audit/things.item_lines", lines=data.lines)]
     if things.groups:

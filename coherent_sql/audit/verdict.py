@@ -61,7 +61,7 @@ def advice(audit: "Audit") -> Advice:
         known.append(f"that {label(audit.totals[0].item)} goes with {label(audit.totals[0].partner)}")
     elif near := _below_thresholds(audit):
         known.append(f"that {near}")
-    elif audit.policy.aim.unit == "rows" or not audit.changed:
+    elif audit.policy.means.edit == "insert" or not audit.changed:
         known.append(f"which baskets really hold {_secrets(audit, [s.shown for s in secrets(audit.policy)])}")
     if audit.earlier:
         known.append(f"what earlier baskets show of {_secrets(audit, [each.secret for each in audit.earlier])}")

@@ -39,7 +39,7 @@ def over_budget(request: Request, least: int | None, found: int | None = None) -
 
 def _ways_out(request: Request) -> str:
     policy = request.policy
-    tuned = policy.method != "paper" and not policy.fewest_rows
+    tuned = not (policy.means.baseline or policy.fewest_rows)
     ways = {
         f"raise --max-{policy.aim.unit}": policy.max_rows is not None or policy.max_edits is not None,
         "drop a --keep": policy.keep,

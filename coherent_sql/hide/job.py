@@ -8,7 +8,6 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.hide.changes import Changes
 from coherent_sql.hide.history import History
-from coherent_sql.hide.source import for_recount
 from coherent_sql.policy import Policy
 
 
@@ -32,4 +31,4 @@ class Job:
             return self.source
         runner = self.data.runner
         lines = runner.table("hide/changes.rows", rows=self.lines, changes=changes)
-        return self.source.with_lines(for_recount(runner, lines, self.baskets(changes)))
+        return self.source.with_lines(runner.query("hide/source.padded", lines=lines, baskets=self.baskets(changes)))

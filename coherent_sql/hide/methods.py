@@ -10,13 +10,11 @@ from coherent_sql.hide.loop import keep_tables
 from coherent_sql.hide.request import request_for
 from coherent_sql.policy import Policy
 
-# The folder of each goal's edits. A method is a module there, imported when used since some bring NumPy.
-EDITS = {"rule": "insert", "classic": "remove"}
-
 
 def plan_changes(data: Encoded, policy: Policy, seed: int, frozen: Table | None = None) -> Changes:
     """`frozen` is (t): the baskets that may not change."""
-    method = import_module(f"coherent_sql.hide.{EDITS[policy.aim.name]}.{policy.method}")
+    # Each edit has a folder and each method a module there, imported late since some bring NumPy.
+    method = import_module(f"coherent_sql.hide.{policy.means.edit}.{policy.method}")
     with data.runner.scope() as keep:
         request = request_for(data, policy, seed, frozen)
         changes: Changes = method.hide(data, request)

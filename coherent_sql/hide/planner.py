@@ -30,7 +30,7 @@ def check_terms(policy: Policy, named: Named, changes: Changes, before: Recount,
             raise CannotHideError(f"Hiding changes {n:,} lines of items in --protect. Protect fewer.{cause}")
     for unit, used, budget in [("rows", changes.n_new, policy.max_rows), ("edits", changes.edits, policy.max_edits)]:
         if budget is not None and used > budget:
-            cheaper = ", or give --method withhold" if policy.method == "swap" else ""
+            cheaper = ", or give --method withhold" if policy.means.moves else ""
             raise CannotHideError(
                 f"--method {policy.method} needs {used:,} {unit}, but --max-{unit} is {budget:,}. Raise it{cheaper}."
             )

@@ -44,7 +44,7 @@ class Request:
         """How many baskets past the boundary to go. Call it once for each rule: it may draw."""
         share: Fraction | float | None = self.policy.margin
         if share is None:
-            if self.policy.fewest_rows or self.policy.method == "paper":
+            if self.policy.fewest_rows or self.policy.means.baseline:
                 return 0
             return max(1, round(self.random.uniform(*tuning.RANDOM_MARGIN) * base))
         return math.ceil(share * base)

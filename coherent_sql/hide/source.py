@@ -70,13 +70,7 @@ class Source:
 
     def recount(self) -> Recount:
         names = self.runner.table("hide/source.recount_names", names=self.names, spelling=self.spelling)
-        return Recount.of(self.runner, self.spelling, names, for_recount(self.runner, self.distinct))
-
-
-def for_recount(runner: AnyRunner, lines: Table, baskets: Table | None = None) -> Table:
-    """Lines (t, i) as the recount has them. Give the `baskets` (t) if some have no row."""
-    padded = runner.query("hide/source.padded", lines=lines, baskets=baskets) if baskets else lines
-    return runner.query("hide/source.recount_lines", lines=padded)
+        return Recount.of(self.runner, self.spelling, names, self.distinct)
 
 
 def _columns(loaded: Loaded) -> tuple[Column, ...]:

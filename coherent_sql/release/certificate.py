@@ -46,13 +46,13 @@ def certificate(audit: Audit, release: Release, numbers: Table, source: Loaded, 
         }
         (counts,) = runner.rows("release/certificate.lines", numbers=numbers, baskets=release.source.baskets, **tables)
         found, exact = Differences(*counts), []
-        if found.file_baskets == found.source_baskets and policy.aim.unit == "edits" and policy.method != "withhold":
+        if found.file_baskets == found.source_baskets and policy.means.edit in ("move", "remove"):
             exact.append("The number of baskets is exact.")
-        if policy.method == "swap":
+        if policy.means.moves:
             exact += [] if found.inexact_items else ["The number of baskets that hold each item is exact."]
             exact += _exact_columns(release, policy.within, tables)
             limits = [MOVED] + [INEXACT] * bool(found.inexact_items)
-        elif policy.aim.unit == "rows":
+        elif policy.means.edit == "insert":
             exact += [] if found.missing_lines else ["Every real basket is here, with all its lines."]
             limits = [INSERTED] + [LEFT_OUT] * bool(found.missing_lines)
         else:

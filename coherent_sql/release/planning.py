@@ -152,7 +152,7 @@ class Planning:
         )
 
     def _with_kinds(self, source: Source, released: Names, advice: str, value: str | None = None) -> Source:
-        invents = self.policy.aim.unit == "rows" or self.policy.method == "paper"
+        invents = self.policy.means.invents
         return with_kinds(source, self._other(source), released, invents=invents, advice=advice, value=value)
 
     def _check_names(self) -> Names:

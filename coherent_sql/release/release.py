@@ -21,7 +21,7 @@ class Release:
     old_numbers: Table | None  # (t, tid): the baskets that went out before
     salt: int
     other_rows: Table | None = None  # (t): under the goal `link`, only a basket with one of these may show its tid
-    groups: Table | None = None  # (tid, value), for --within
+    groups: Table | None = None  # (t, value), for --within
     vacant_donors: Table | None = None  # (t, donor0)
 
     @property

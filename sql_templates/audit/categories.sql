@@ -88,22 +88,22 @@ LIMIT 1
 
 -- name: names
 -- The items' names, and each named category as one more item with a negative number.
--- In: names, members. Out: item, name, spelt.
-SELECT item, name, spelt FROM {{ names }} AS n
+-- In: names, members. Out: i, name, spelt.
+SELECT i, name, spelt FROM {{ names }} AS n
 UNION ALL
 SELECT {{ sql.cast("-row_number() OVER (ORDER BY category)", "int") }}, category, typed
 FROM (SELECT category, min(typed) AS typed FROM {{ members }} AS m GROUP BY category) AS m
 
 -- name: lines
 -- The lines, and one for each category that a basket holds. To `replace` drops the lines of the categories' items.
--- In: lines(tid, item, grp), names (with the categories), members, replace. Out: tid, item, grp.
+-- In: lines(t, i, grp), names (with the categories), members, replace. Out: t, i, grp.
 WITH member AS (
-    SELECT i.item, c.item AS category
-    FROM {{ members }} AS m JOIN {{ names }} AS i ON i.name = m.name JOIN {{ names }} AS c ON c.name = m.category
+    SELECT n.i, c.i AS category
+    FROM {{ members }} AS m JOIN {{ names }} AS n ON n.name = m.name JOIN {{ names }} AS c ON c.name = m.category
 )
-SELECT DISTINCT l.tid, m.category AS item, l.grp FROM {{ lines }} AS l JOIN member AS m ON m.item = l.item
+SELECT DISTINCT l.t, m.category AS i, l.grp FROM {{ lines }} AS l JOIN member AS m ON m.i = l.i
 UNION ALL
-SELECT tid, item, grp FROM {{ lines }} AS l{{ " WHERE item IS NULL OR item NOT IN (SELECT item FROM member)" if replace }}
+SELECT t, i, grp FROM {{ lines }} AS l{{ " WHERE i IS NULL OR i NOT IN (SELECT i FROM member)" if replace }}
 
 -- name: siblings
 -- The items that share a narrow value of the catalogue with one of some items: a value that at most 20 items have,

@@ -2,7 +2,7 @@
 
 -- name: marks
 -- The baskets that hold each secret item. A category brings its items as further roots.
--- In: items (names), lines, names[, members]. Out: secret, root (the item's name), grp, tid.
+-- In: items (names), lines, names[, members]. Out: secret, root (the item's name), grp, t.
 {% from "macros.sql" import item_key %}
 {% from "audit/macros.sql" import named_lines %}
 WITH secret AS (
@@ -14,7 +14,7 @@ WITH secret AS (
     SELECT s.secret, m.name FROM secret AS s JOIN {{ members }} AS m ON m.category = s.root
 {% endif %}
 )
-SELECT r.secret, r.root, l.grp, l.tid
+SELECT r.secret, r.root, l.grp, l.t
 FROM {{ named_lines(lines, names) }} AS l JOIN (SELECT min(secret) AS secret, root FROM root GROUP BY root) AS r ON r.root = l.name
 
 -- name: level
@@ -27,10 +27,10 @@ WITH counted AS (
     SELECT m.secret, m.root, m.grp, {{ "g.id" if growing else "0" }} AS parent, l.name, count(*) AS n_marked
     FROM {{ marks }} AS m
 {% if growing %}
-    JOIN {{ holders }} AS h ON h.tid = m.tid
+    JOIN {{ holders }} AS h ON h.t = m.t
     JOIN {{ growing }} AS g ON g.id = h.id AND g.root = m.root
 {% endif %}
-    JOIN {{ named_lines(lines, names) }} AS l ON l.tid = m.tid AND l.name <> m.root{{ " AND l.name > g.name" if growing }}
+    JOIN {{ named_lines(lines, names) }} AS l ON l.t = m.t AND l.name <> m.root{{ " AND l.name > g.name" if growing }}
     GROUP BY m.secret, m.root, m.grp, {{ "g.id, " if growing }}l.name
 )
 SELECT dense_rank() OVER (ORDER BY c.grp, c.parent, c.name) AS id, c.secret, c.root, c.grp, c.parent, c.name,
@@ -44,13 +44,13 @@ WHERE c.n_marked >= {{ min_count(floor, "z.n") }}
 
 -- name: holders
 -- All baskets that hold each itemset of a level, with or without a root.
--- In: level, lines, names[, holders of the level before]. Out: id, tid.
+-- In: level, lines, names[, holders of the level before]. Out: id, t.
 {% from "audit/macros.sql" import named_lines %}
-SELECT s.id, l.tid
+SELECT s.id, l.t
 FROM (SELECT DISTINCT id, grp, parent, name FROM {{ level }}) AS s
 JOIN {{ named_lines(lines, names) }} AS l ON l.name = s.name AND l.grp = s.grp
 {% if holders %}
-JOIN {{ holders }} AS h ON h.id = s.parent AND h.tid = l.tid
+JOIN {{ holders }} AS h ON h.id = s.parent AND h.t = l.t
 {% endif %}
 
 -- name: rules
@@ -78,6 +78,10 @@ SELECT s.root, s.secret, s.x, {{ sql.list("s.y") }} AS y, s.n_both, s.n_x, y.n A
     FALSE AS own, TRUE AS directed, s.grp
 FROM split AS s JOIN single AS y ON y.name = s.y AND y.grp = s.grp JOIN {{ sizes }} AS z ON z.grp = s.grp
 WHERE {{ holds(criterion, "s.n_both", "s.n_x", "y.n", "z.n") }}
+
+-- name: splits
+-- In: rules. Out: the same without `root`, as rules.sql judges them.
+SELECT secret, x, y, n_both, n_x, n_y, n_baskets, own, directed, grp FROM {{ rules }} AS r
 
 -- name: growing
 -- The itemsets whose root has no rule yet. The shortest rules are enough to show that an item is exposed.

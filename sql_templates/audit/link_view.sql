@@ -12,7 +12,7 @@ SELECT * FROM (
             ORDER BY t.linked OR t.apart DESC, CASE WHEN t.linked OR t.apart THEN -t.beyond ELSE t.p_value END, t.n_both DESC, t.grp, a.spelt, b.spelt
         ) AS strength,
         count(CASE WHEN t.linked OR t.apart THEN 1 END) OVER (PARTITION BY t.secret) AS n_showing
-    FROM {{ tested }} AS t JOIN {{ things }} AS a ON a.item = t.a JOIN {{ things }} AS b ON b.item = t.b
+    FROM {{ tested }} AS t JOIN {{ things }} AS a ON a.i = t.a JOIN {{ things }} AS b ON b.i = t.b
 ) AS t
 WHERE strength = 1 OR strength <= {{ most }} AND (linked OR apart){{ " OR own" if list_own }}
 
@@ -42,15 +42,15 @@ SELECT secret, grp, a, b, {{ sql.cast("min(n_both)", "bigint") }} AS shows_at FR
 WITH shown AS (
     SELECT grp, a, b, n_baskets FROM {{ listed }} UNION SELECT grp, b, a, n_baskets FROM {{ listed }}
 ), asked AS (
-    SELECT DISTINCT s.grp, s.a, b.level AS rivals, s.n_baskets FROM shown AS s JOIN {{ things }} AS b ON b.item = s.b WHERE b.level <> 'side'
+    SELECT DISTINCT s.grp, s.a, b.level AS rivals, s.n_baskets FROM shown AS s JOIN {{ things }} AS b ON b.i = s.b WHERE b.level <> 'side'
 )
 SELECT j.a || ':' || q.rivals || ':' || j.grp AS item, j.grp, j.a, q.rivals, j.b AS partner, j.n_both, n_a.n AS n_item, n_b.n AS n_partner
 FROM {{ joint_counts }} AS j
-JOIN {{ things }} AS b ON b.item = j.b
+JOIN {{ things }} AS b ON b.i = j.b
 JOIN asked AS q ON q.grp = j.grp AND q.a = j.a AND q.rivals = b.level
-JOIN {{ totals }} AS n_a ON n_a.grp = j.grp AND n_a.item = j.a
-JOIN {{ totals }} AS n_b ON n_b.grp = j.grp AND n_b.item = j.b
-JOIN {{ things }} AS a ON a.item = j.a AND a.level <> 'side'
+JOIN {{ totals }} AS n_a ON n_a.grp = j.grp AND n_a.i = j.a
+JOIN {{ totals }} AS n_b ON n_b.grp = j.grp AND n_b.i = j.b
+JOIN {{ things }} AS a ON a.i = j.a AND a.level <> 'side'
 LEFT JOIN shown AS s ON s.grp = j.grp AND s.a = j.a AND s.b = j.b
 WHERE s.a IS NOT NULL OR n_b.n >= {{ recommendable("q.n_baskets") }} AND b.unit <> j.a
 
@@ -61,7 +61,7 @@ WITH by_chance AS (
     SELECT l.secret, l.grp, l.a, l.b,
         1 + count(CASE WHEN r.partner <> l.b AND r.cosine > l.chance / sqrt({{ sql.cast("l.n_a", "double") }} * l.n_b) THEN 1 END) AS place
     FROM {{ listed }} AS l
-    JOIN {{ things }} AS b ON b.item = l.b
+    JOIN {{ things }} AS b ON b.i = l.b
     JOIN {{ ranked }} AS r ON r.grp = l.grp AND r.a = l.a AND r.rivals = b.level
     WHERE l.own OR l.strength <= {{ most_placed }}
     GROUP BY l.secret, l.grp, l.a, l.b

@@ -9,18 +9,18 @@
 
 -- name: joint_counts
 -- How many baskets each subject shares with each other thing.
--- In: held(tid, grp, item), subjects. Out: grp, a, b, n_both.
-SELECT h.grp, h.item AS a, l.item AS b, count(*) AS n_both
+-- In: held(t, grp, i), subjects. Out: grp, a, b, n_both.
+SELECT h.grp, h.i AS a, l.i AS b, count(*) AS n_both
 FROM {{ held }} AS l
-JOIN (SELECT * FROM {{ held }} AS l WHERE item IN (SELECT item FROM {{ subjects }})) AS h ON h.tid = l.tid
-WHERE l.item <> h.item
-GROUP BY h.grp, h.item, l.item
+JOIN (SELECT * FROM {{ held }} AS l WHERE i IN (SELECT i FROM {{ subjects }})) AS h ON h.t = l.t
+WHERE l.i <> h.i
+GROUP BY h.grp, h.i, l.i
 
 -- name: pairs
 -- The pairs to test: those that a secret names (`own`), and the others it covers that share two baskets, or would by chance.
 -- In: terms, subjects, things, totals, sizes, joint_counts. Out: secret, grp, a, b, own, checked, n_both, n_a, n_b, unit_a, unit_b.
 WITH common AS ( -- only these can be expected to share two baskets
-    SELECT t.grp, t.item, t.n, z.n AS n_baskets
+    SELECT t.grp, t.i, t.n, z.n AS n_baskets
     FROM {{ totals }} AS t
     JOIN {{ sizes }} AS z ON z.grp = t.grp
     JOIN (SELECT grp, max(n) AS n FROM {{ totals }} AS t GROUP BY grp) AS most ON most.grp = t.grp
@@ -28,84 +28,84 @@ WITH common AS ( -- only these can be expected to share two baskets
 ), possible AS (
     SELECT grp, a, b FROM {{ joint_counts }} AS j WHERE n_both >= 2
     UNION ALL
-    SELECT a.grp, a.item, b.item FROM common AS a JOIN common AS b ON b.grp = a.grp AND a.n * b.n >= 2 * a.n_baskets
-    WHERE a.item IN (SELECT item FROM {{ subjects }})
+    SELECT a.grp, a.i, b.i FROM common AS a JOIN common AS b ON b.grp = a.grp AND a.n * b.n >= 2 * a.n_baskets
+    WHERE a.i IN (SELECT i FROM {{ subjects }})
 ), pair AS (
     SELECT t.secret, z.grp, t.a, t.b, TRUE AS own, t.checked FROM {{ terms }} AS t CROSS JOIN {{ sizes }} AS z WHERE t.b IS NOT NULL
     UNION ALL
     SELECT t.secret, p.grp, p.a, p.b, FALSE, TRUE
     FROM {{ terms }} AS t
     JOIN {{ subjects }} AS a ON a.term = t.a
-    JOIN possible AS p ON p.a = a.item
-    JOIN {{ subjects }} AS b ON b.term = t.b AND b.item = p.b
+    JOIN possible AS p ON p.a = a.i
+    JOIN {{ subjects }} AS b ON b.term = t.b AND b.i = p.b
     WHERE t.checked
     UNION ALL
     SELECT t.secret, p.grp, p.a, p.b, FALSE, TRUE
     FROM {{ terms }} AS t
     JOIN {{ subjects }} AS a ON a.term = t.a
-    JOIN possible AS p ON p.a = a.item
-    JOIN {{ things }} AS b ON b.item = p.b
+    JOIN possible AS p ON p.a = a.i
+    JOIN {{ things }} AS b ON b.i = p.b
     -- The items of a category go together, and with it, by definition.
-    WHERE t.b IS NULL AND (b.level = 'item' OR b.level = 'category' AND p.a < 0) AND b.item <> t.a AND b.unit <> t.a
+    WHERE t.b IS NULL AND (b.level = 'item' OR b.level = 'category' AND p.a < 0) AND b.i <> t.a AND b.unit <> t.a
 )
 SELECT p.*, coalesce(j.n_both, 0) AS n_both, n_a.n AS n_a, n_b.n AS n_b, a.unit AS unit_a, b.unit AS unit_b
 FROM (SELECT secret, grp, a, b, bool_or(own) AS own, bool_or(checked) AS checked FROM pair GROUP BY secret, grp, a, b) AS p
-JOIN {{ totals }} AS n_a ON n_a.item = p.a AND n_a.grp = p.grp
-JOIN {{ totals }} AS n_b ON n_b.item = p.b AND n_b.grp = p.grp
-JOIN {{ things }} AS a ON a.item = p.a
-JOIN {{ things }} AS b ON b.item = p.b
+JOIN {{ totals }} AS n_a ON n_a.i = p.a AND n_a.grp = p.grp
+JOIN {{ totals }} AS n_b ON n_b.i = p.b AND n_b.grp = p.grp
+JOIN {{ things }} AS a ON a.i = p.a
+JOIN {{ things }} AS b ON b.i = p.b
 LEFT JOIN {{ joint_counts }} AS j ON j.a = p.a AND j.b = p.b AND j.grp = p.grp
 
 -- name: banded
 -- The baskets of the things in those pairs and of their units, with the band of their `whole` length and of their `other` lines.
--- In: held, baskets, pairs. Out: grp, tid, item, kind, whole, other.
-SELECT h.grp, h.tid, h.item, b.kind, {{ band("b.length") }} AS whole, {{ band("b.length - h.own") }} AS other
+-- In: held, baskets, pairs. Out: grp, t, i, kind, whole, other.
+SELECT h.grp, h.t, h.i, b.kind, {{ band("b.length") }} AS whole, {{ band("b.length - h.own") }} AS other
 FROM (
     SELECT * FROM {{ held }} AS h
-    WHERE item IN (SELECT {{ sql.unnest(sql.list("a", "b", "unit_a", "unit_b")) }} FROM {{ pairs }} AS p)
+    WHERE i IN (SELECT {{ sql.unnest(sql.list("a", "b", "unit_a", "unit_b")) }} FROM {{ pairs }} AS p)
     {{ sql.fence() }}
 ) AS h
-JOIN {{ baskets }} AS b ON b.tid = h.tid
+JOIN {{ baskets }} AS b ON b.t = h.t
 
 -- name: margins
 -- How many baskets hold a thing in each band of the lines other than a unit. Only the baskets that hold the unit
 -- leave the band of their whole length, so they alone are counted again.
--- In: banded, baskets, pairs. Out: grp, unit, item, kind, band, n.
+-- In: banded, baskets, pairs. Out: grp, unit, i, kind, band, n.
 WITH wanted AS (
-    SELECT DISTINCT grp, unit, item
+    SELECT DISTINCT grp, unit, i
     FROM (
-        SELECT grp, unit, {{ sql.unnest(sql.list("a", "b", EVERY)) }} AS item
+        SELECT grp, unit, {{ sql.unnest(sql.list("a", "b", EVERY)) }} AS i
         FROM (SELECT grp, a, b, {{ sql.unnest(sql.list("unit_a", "unit_b", EVERY)) }} AS unit FROM {{ pairs }} AS p) AS p
     ) AS p
 ), few AS ( -- one of any two things whose shared baskets are needed
-    SELECT a AS item FROM {{ pairs }} AS p UNION SELECT unit_a FROM {{ pairs }} AS p UNION SELECT unit_b FROM {{ pairs }} AS p WHERE unit_b <> b
+    SELECT a AS i FROM {{ pairs }} AS p UNION SELECT unit_a FROM {{ pairs }} AS p UNION SELECT unit_b FROM {{ pairs }} AS p WHERE unit_b <> b
 ), alone AS (
-    SELECT grp, item, kind, whole, other, count(*) AS n FROM {{ banded }} AS b GROUP BY grp, item, kind, whole, other
+    SELECT grp, i, kind, whole, other, count(*) AS n FROM {{ banded }} AS b GROUP BY grp, i, kind, whole, other
 ), shared AS (
-    SELECT p.grp, p.item AS p, q.item AS q, p.kind, p.whole, p.other AS p_other, q.other AS q_other, count(*) AS n
-    FROM {{ banded }} AS q JOIN (SELECT * FROM {{ banded }} AS b WHERE item IN (SELECT item FROM few)) AS p ON p.tid = q.tid AND p.item <> q.item
-    GROUP BY p.grp, p.item, q.item, p.kind, p.whole, p.other, q.other
+    SELECT p.grp, p.i AS p, q.i AS q, p.kind, p.whole, p.other AS p_other, q.other AS q_other, count(*) AS n
+    FROM {{ banded }} AS q JOIN (SELECT * FROM {{ banded }} AS b WHERE i IN (SELECT i FROM few)) AS p ON p.t = q.t AND p.i <> q.i
+    GROUP BY p.grp, p.i, q.i, p.kind, p.whole, p.other, q.other
 ), by_length AS (
-    SELECT grp, item, kind, whole, sum(n) AS n FROM alone GROUP BY grp, item, kind, whole
+    SELECT grp, i, kind, whole, sum(n) AS n FROM alone GROUP BY grp, i, kind, whole
     UNION ALL
     SELECT grp, {{ EVERY }}, kind, {{ band("length") }}, n FROM (SELECT grp, kind, length, count(*) AS n FROM {{ baskets }} AS b GROUP BY grp, kind, length) AS b
 ), leaving AS (
     SELECT m.* FROM (
-        SELECT grp, p AS unit, q AS item, kind, whole, p_other AS other, n FROM shared
-        UNION ALL SELECT grp, q, p, kind, whole, q_other, n FROM shared WHERE q NOT IN (SELECT item FROM few)
-        UNION ALL SELECT grp, item, item, kind, whole, other, n FROM alone
-        UNION ALL SELECT grp, item, {{ EVERY }}, kind, whole, other, n FROM alone
+        SELECT grp, p AS unit, q AS i, kind, whole, p_other AS other, n FROM shared
+        UNION ALL SELECT grp, q, p, kind, whole, q_other, n FROM shared WHERE q NOT IN (SELECT i FROM few)
+        UNION ALL SELECT grp, i, i, kind, whole, other, n FROM alone
+        UNION ALL SELECT grp, i, {{ EVERY }}, kind, whole, other, n FROM alone
     ) AS m
-    JOIN wanted AS w ON w.grp = m.grp AND w.unit = m.unit AND w.item = m.item
+    JOIN wanted AS w ON w.grp = m.grp AND w.unit = m.unit AND w.i = m.i
 )
-SELECT grp, unit, item, kind, band, {{ sql.cast("sum(n)", "double") }} AS n
+SELECT grp, unit, i, kind, band, {{ sql.cast("sum(n)", "double") }} AS n
 FROM (
-    SELECT w.grp, w.unit, w.item, l.kind, CASE WHEN w.unit = {{ EVERY }} THEN 0 ELSE l.whole END AS band, l.n
-    FROM wanted AS w JOIN by_length AS l ON l.grp = w.grp AND l.item = w.item
-    UNION ALL SELECT grp, unit, item, kind, whole, -n FROM leaving
-    UNION ALL SELECT grp, unit, item, kind, other, n FROM leaving
+    SELECT w.grp, w.unit, w.i, l.kind, CASE WHEN w.unit = {{ EVERY }} THEN 0 ELSE l.whole END AS band, l.n
+    FROM wanted AS w JOIN by_length AS l ON l.grp = w.grp AND l.i = w.i
+    UNION ALL SELECT grp, unit, i, kind, whole, -n FROM leaving
+    UNION ALL SELECT grp, unit, i, kind, other, n FROM leaving
 ) AS m
-GROUP BY grp, unit, item, kind, band
+GROUP BY grp, unit, i, kind, band
 HAVING sum(n) > 0
 
 -- name: figures
@@ -116,9 +116,9 @@ FROM (
     SELECT DISTINCT grp, a, b, n_both, figure, CASE figure WHEN 1 THEN unit_a WHEN 2 THEN unit_b ELSE {{ EVERY }} END AS unit
     FROM (SELECT *, {{ sql.unnest(sql.list(0, 1, 2)) }} AS figure FROM {{ pairs }} AS p) AS p
 ) AS p
-JOIN {{ margins }} AS x ON x.grp = p.grp AND x.unit = p.unit AND x.item = p.a
-JOIN {{ margins }} AS y ON y.grp = p.grp AND y.unit = p.unit AND y.item = p.b AND y.kind = x.kind AND y.band = x.band
-JOIN {{ margins }} AS z ON z.grp = p.grp AND z.unit = p.unit AND z.item = {{ EVERY }} AND z.kind = x.kind AND z.band = x.band
+JOIN {{ margins }} AS x ON x.grp = p.grp AND x.unit = p.unit AND x.i = p.a
+JOIN {{ margins }} AS y ON y.grp = p.grp AND y.unit = p.unit AND y.i = p.b AND y.kind = x.kind AND y.band = x.band
+JOIN {{ margins }} AS z ON z.grp = p.grp AND z.unit = p.unit AND z.i = {{ EVERY }} AND z.kind = x.kind AND z.band = x.band
 GROUP BY p.grp, p.a, p.b, p.figure, p.n_both
 
 -- name: test
@@ -138,15 +138,15 @@ WITH tested AS (
     FROM tested
     GROUP BY grp, a, b
 ), present AS ( -- a category counts twice, since it is also paired with the other categories
-    SELECT s.term, n.grp, count(*) AS n, count(CASE WHEN s.item < 0 THEN 1 END) AS n_categories
-    FROM {{ subjects }} AS s JOIN {{ totals }} AS n ON n.item = s.item
+    SELECT s.term, n.grp, count(*) AS n, count(CASE WHEN s.i < 0 THEN 1 END) AS n_categories
+    FROM {{ subjects }} AS s JOIN {{ totals }} AS n ON n.i = s.i
     GROUP BY s.term, n.grp
 ), covered AS (
     SELECT t.secret, sum(CASE WHEN t.b IS NULL THEN (a.n + a.n_categories) * (every.n - 1) ELSE a.n * b.n END) AS n_pairs
     FROM {{ terms }} AS t
     JOIN present AS a ON a.term = t.a
     LEFT JOIN present AS b ON b.term = t.b AND b.grp = a.grp
-    JOIN (SELECT grp, count(*) AS n FROM {{ totals }} AS t WHERE item >= 0 GROUP BY grp) AS every ON every.grp = a.grp
+    JOIN (SELECT grp, count(*) AS n FROM {{ totals }} AS t WHERE i >= 0 GROUP BY grp) AS every ON every.grp = a.grp
     WHERE t.checked
     GROUP BY t.secret
 ), bounded AS (

@@ -2,7 +2,7 @@
 
 -- name: items
 -- Each name's own item, the items of its category, and the values of its column.
--- In: wanted (names, and columns as `name=`), names, totals[, members]. Out: term, item, name, spelt, n.
+-- In: wanted (names, and columns as `name=`), names, totals[, members]. Out: term, i, name, spelt, n.
 WITH term AS (
     SELECT {{ sql.unnest(wanted | literal) }} AS term
 ), found AS (
@@ -14,14 +14,14 @@ WITH term AS (
     SELECT t.term, n.* FROM term AS t JOIN {{ members }} AS m ON m.category = t.term JOIN {{ names }} AS n ON n.name = m.name
 {% endif %}
 )
-SELECT f.term, f.item, f.name, f.spelt, coalesce(t.n, 0) AS n
-FROM found AS f LEFT JOIN {{ totals }} AS t ON t.item = f.item
+SELECT f.term, f.i, f.name, f.spelt, coalesce(t.n, 0) AS n
+FROM found AS f LEFT JOIN {{ totals }} AS t ON t.i = f.i
 
 -- name: several_values
 -- Those of some columns that are no attribute, because a basket holds two of their values.
--- In: lines, rows (item, column). Out: column.
+-- In: lines, rows (i, column). Out: column.
 SELECT DISTINCT name FROM (
-    SELECT v.name FROM {{ lines }} AS l JOIN ({{ sql.values({"item": "int", "name": "text"}, rows) }}) AS v ON v.item = l.item
-    GROUP BY v.name, l.tid
+    SELECT v.name FROM {{ lines }} AS l JOIN ({{ sql.values({"i": "int", "name": "text"}, rows) }}) AS v ON v.i = l.i
+    GROUP BY v.name, l.t
     HAVING count(*) > 1
 ) AS c

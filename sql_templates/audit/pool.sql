@@ -30,6 +30,6 @@ CROSS JOIN (
 
 -- name: groups
 -- Each basket's first file, its slice, or both.
--- In: lines(tid, ...), columns (of part and grp). Out: tid, value.
-SELECT tid, min({% for column in columns %}{{ sql.cast(column, "text") }}{{ " || '|' || " if not loop.last }}{% endfor %}) AS value
+-- In: lines(tid, ...), columns (of part and grp). Out: t, value.
+SELECT tid AS t, min({% for column in columns %}{{ sql.cast(column, "text") }}{{ " || '|' || " if not loop.last }}{% endfor %}) AS value
 FROM {{ lines }} AS l WHERE tid IS NOT NULL GROUP BY tid

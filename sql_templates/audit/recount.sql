@@ -1,4 +1,5 @@
-{# Read baskets into the plain tables on which secrets are recounted. Each slice (grp) is checked apart. #}
+{# Read baskets into the plain tables on which secrets are recounted. Each slice (grp) is checked apart.
+   A basket `t` is any value that tells it from the others, and an item `i` is a number. #}
 {% from "chance.sql" import band %}
 {% from "macros.sql" import is_item, item_key, item_name, loosely, where_slice %}
 
@@ -22,18 +23,18 @@ FROM (
 
 -- name: numbered
 -- Give each item a number, so that all its stored spellings count as one.
--- In: spellings. Out: stored, name, spelt, item (NULL for a value that names no item).
-SELECT item AS stored, name, spelt, CASE WHEN name IS NOT NULL THEN {{ sql.cast("dense_rank() OVER (ORDER BY name)", "int") }} END AS item
+-- In: spellings. Out: stored, name, spelt, i (NULL for a value that names no item).
+SELECT item AS stored, name, spelt, CASE WHEN name IS NOT NULL THEN {{ sql.cast("dense_rank() OVER (ORDER BY name)", "int") }} END AS i
 FROM {{ spellings }} AS s
 
 -- name: names
--- In: numbered. Out: item, name, spelt.
-SELECT item, name, min(spelt) AS spelt FROM {{ numbered }} AS n WHERE item IS NOT NULL GROUP BY item, name
+-- In: numbered. Out: i, name, spelt.
+SELECT i, name, min(spelt) AS spelt FROM {{ numbered }} AS n WHERE i IS NOT NULL GROUP BY i, name
 
 -- name: lines
 -- Each line once. A line with no item keeps an empty basket.
--- In: source(tid, item[, grp]), numbered, sliced, slice. Out: tid, item[, grp].
-SELECT DISTINCT {{ basket(sliced) }} AS tid, n.item{{ ", s.grp" if sliced }}
+-- In: source(tid, item[, grp]), numbered, sliced, slice. Out: t, i[, grp].
+SELECT DISTINCT {{ basket(sliced) }} AS t, n.i{{ ", s.grp" if sliced }}
 FROM (SELECT * FROM {{ source }} AS s {{ where_slice(sql.luck("tid"), slice) }}) AS s
 LEFT JOIN {{ numbered }} AS n ON n.stored = s.item
 WHERE s.tid IS NOT NULL
@@ -45,8 +46,10 @@ SELECT *, '' AS grp FROM {{ table }} AS whole
 
 -- name: baskets
 -- Chance is taken among baskets of one `kind`, and all are of the same until `alike` says otherwise.
--- In: lines(tid, item, grp). Out: tid, grp, length, kind.
-SELECT tid, grp, {{ sql.cast("count(item)", "int") }} AS length, 0 AS kind FROM {{ lines }} AS l GROUP BY tid, grp
+-- In: lines(t, i, grp), sliced. Out: t, grp, length, kind.
+SELECT t, {{ "grp" if sliced else "'' AS grp" }}, {{ sql.cast("count(i)", "int") }} AS length, 0 AS kind
+FROM {{ lines }} AS l
+GROUP BY t{{ ", grp" if sliced }}
 
 -- name: sizes
 -- In: baskets. Out: grp, n.
@@ -54,21 +57,21 @@ SELECT grp, count(*) AS n FROM {{ baskets }} AS b GROUP BY grp
 
 -- name: totals
 -- How many baskets hold each item.
--- In: lines. Out: grp, item, n.
-SELECT grp, item, count(*) AS n FROM {{ lines }} AS l WHERE item IS NOT NULL GROUP BY grp, item
+-- In: lines, sliced. Out: grp, i, n.
+SELECT {{ "grp" if sliced else "'' AS grp" }}, i, count(*) AS n FROM {{ lines }} AS l WHERE i IS NOT NULL GROUP BY i{{ ", grp" if sliced }}
 
 -- name: visits
 -- Where a basket is all that a customer bought: the band of their number of purchases. A dealt item follows that
 -- number exactly, so the bands are narrow.
--- In: source(tid[, grp]), purchase (its column that tells purchases apart), sliced. Out: tid, value.
-SELECT tid, {{ band("count(DISTINCT purchase)", 1.1) }} AS value
-FROM (SELECT {{ basket(sliced) }} AS tid, {{ purchase }} AS purchase FROM {{ source }} AS s) AS s
-GROUP BY tid
+-- In: source(tid[, grp]), purchase (its column that tells purchases apart), sliced. Out: t, value.
+SELECT t, {{ band("count(DISTINCT purchase)", 1.1) }} AS value
+FROM (SELECT {{ basket(sliced) }} AS t, {{ purchase }} AS purchase FROM {{ source }} AS s) AS s
+GROUP BY t
 
 -- name: alike
--- In: baskets, groups(tid, value). Out: the baskets, of one kind where they were and share a value.
-SELECT b.tid, b.grp, b.length, {{ sql.luck("b.kind", "g.value") }} AS kind
-FROM {{ baskets }} AS b JOIN {{ groups }} AS g ON g.tid = b.tid
+-- In: baskets, groups(t, value). Out: the baskets, of one kind where they were and share a value.
+SELECT b.t, b.grp, b.length, {{ sql.luck("b.kind", "g.value") }} AS kind
+FROM {{ baskets }} AS b JOIN {{ groups }} AS g ON g.t = b.t
 
 -- name: twins
 -- Items that a reader takes for one that a secret names. A script stops at the first.
@@ -89,5 +92,5 @@ SELECT name, spelt FROM {{ names }} AS n WHERE name IN (SELECT {{ sql.unnest(wan
 -- In: lines, names. Out: digest.
 SELECT sum({{ sql.cast(sql.luck("digest"), "wide") }})
 FROM (
-    SELECT bit_xor({{ sql.luck("n.name") }}) AS digest FROM {{ lines }} AS l JOIN {{ names }} AS n ON n.item = l.item GROUP BY l.tid
+    SELECT bit_xor({{ sql.luck("n.name") }}) AS digest FROM {{ lines }} AS l JOIN {{ names }} AS n ON n.i = l.i GROUP BY l.t
 ) AS b

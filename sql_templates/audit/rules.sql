@@ -16,7 +16,7 @@ CROSS JOIN {{ sizes }} AS z
 {% from "macros.sql" import item_key %}
 {% from "audit/macros.sql" import named_lines %}
 WITH line AS (
-    SELECT l.tid, l.grp, l.name, coalesce(m.category, l.name) AS term
+    SELECT l.t, l.grp, l.name, coalesce(m.category, l.name) AS term
     FROM {{ named_lines(lines, names) }} AS l LEFT JOIN {{ members }} AS m ON m.name = l.name
 )
 SELECT {{ sql.row_id() }} AS id, *, FALSE AS own FROM (
@@ -25,7 +25,7 @@ SELECT {{ sql.row_id() }} AS id, *, FALSE AS own FROM (
     {{ "UNION ALL " if not loop.first }}SELECT l1.grp, {{ secret | literal }} AS secret, {{ sql.list(chosen) }} AS names,
         {{ sql.cast(n_left | literal, "int") }} AS n_left, {{ extra }} AS extra
     {% for term in terms %}
-    {{ "FROM" if loop.first else "JOIN" }} (SELECT * FROM line WHERE term = {{ item_key(term | literal, spelling) }}) AS l{{ loop.index }}{{ " ON l%d.tid = l1.tid" % loop.index if not loop.first }}
+    {{ "FROM" if loop.first else "JOIN" }} (SELECT * FROM line WHERE term = {{ item_key(term | literal, spelling) }}) AS l{{ loop.index }}{{ " ON l%d.t = l1.t" % loop.index if not loop.first }}
     {% endfor %}
     GROUP BY l1.grp, {{ chosen }}
     HAVING count(*) >= {{ fewest }}
@@ -34,28 +34,28 @@ SELECT {{ sql.row_id() }} AS id, *, FALSE AS own FROM (
 
 -- name: held
 -- Which of a secret's items each basket holds: bit k of `mask` stands for name k + 1.
--- In: secrets, lines, names. Out: id, tid, mask.
-SELECT s.id, l.tid, bit_or(s.mask) AS mask
+-- In: secrets, lines, names. Out: id, t, mask.
+SELECT s.id, l.t, bit_or(s.mask) AS mask
 FROM {{ lines }} AS l
 JOIN (
-    SELECT s.id, s.grp, n.item, 1 << ({{ sql.cast("array_position(s.names, s.name)", "int") }} - 1) AS mask
+    SELECT s.id, s.grp, n.i, 1 << ({{ sql.cast("array_position(s.names, s.name)", "int") }} - 1) AS mask
     FROM (SELECT id, grp, names, {{ sql.unnest("names") }} AS name FROM {{ secrets }} AS s) AS s
     JOIN {{ names }} AS n ON n.name = s.name
-) AS s ON s.item = l.item AND s.grp = l.grp
-GROUP BY s.id, l.tid
+) AS s ON s.i = l.i AND s.grp = l.grp
+GROUP BY s.id, l.t
 
 -- name: neighbours
 -- The other items in baskets that hold a whole secret. With one more item, a rule's right side lies within
 -- the secret, so the item must be a companion: one that is in most of those baskets.
--- In: secrets, held, lines, names. Out: id, grp, item, name, companion.
+-- In: secrets, held, lines, names. Out: id, grp, i, name, companion.
 WITH whole AS (
-    SELECT h.id, h.tid
+    SELECT h.id, h.t
     FROM {{ held }} AS h JOIN {{ secrets }} AS s ON s.id = h.id
     WHERE s.extra > 0 AND h.mask = (1 << {{ sql.size("s.names") }}) - 1
 )
-SELECT b.id, s.grp, b.item, n.name, 2 * b.n > w.n AS companion
-FROM (SELECT w.id, l.item, count(*) AS n FROM {{ lines }} AS l JOIN whole AS w ON w.tid = l.tid GROUP BY w.id, l.item) AS b
-JOIN {{ names }} AS n ON n.item = b.item
+SELECT b.id, s.grp, b.i, n.name, 2 * b.n > w.n AS companion
+FROM (SELECT w.id, l.i, count(*) AS n FROM {{ lines }} AS l JOIN whole AS w ON w.t = l.t GROUP BY w.id, l.i) AS b
+JOIN {{ names }} AS n ON n.i = b.i
 JOIN (SELECT id, count(*) AS n FROM whole GROUP BY id) AS w ON w.id = b.id
 JOIN {{ secrets }} AS s ON s.id = b.id
 WHERE b.n >= 2 AND NOT array_contains(s.names, n.name)
@@ -81,18 +81,18 @@ WITH secret AS (
     SELECT id, 0, n_baskets FROM secret
 {% if neighbours %}
 ), companion AS (
-    SELECT id, grp, item, name FROM {{ neighbours }} WHERE companion
+    SELECT id, grp, i, name FROM {{ neighbours }} WHERE companion
 ), bought AS (
-    SELECT grp, item, tid FROM {{ lines }} AS l WHERE item IN (SELECT item FROM companion)
+    SELECT grp, i, t FROM {{ lines }} AS l WHERE i IN (SELECT i FROM companion)
 ), beside AS (
     SELECT m.id, c.name, m.mask, m.n
     FROM (
-        SELECT h.id, b.item, h.mask, count(*) AS n
-        FROM bought AS b JOIN {{ held }} AS h ON h.tid = b.tid
+        SELECT h.id, b.i, h.mask, count(*) AS n
+        FROM bought AS b JOIN {{ held }} AS h ON h.t = b.t
         WHERE h.id IN (SELECT id FROM companion)
-        GROUP BY h.id, b.item, h.mask
+        GROUP BY h.id, b.i, h.mask
     ) AS m
-    JOIN companion AS c ON c.id = m.id AND c.item = m.item
+    JOIN companion AS c ON c.id = m.id AND c.i = m.i
 ), wider AS ( -- the baskets that hold a part of the secret and one more item
     SELECT b.id, b.name, p.part, sum(b.n) AS n
     FROM beside AS b JOIN part AS p ON p.id = b.id
@@ -101,7 +101,7 @@ WITH secret AS (
     UNION ALL
     SELECT c.id, c.name, 0, a.n
     FROM companion AS c
-    JOIN (SELECT grp, item, count(*) AS n FROM bought GROUP BY grp, item) AS a ON a.item = c.item AND a.grp = c.grp
+    JOIN (SELECT grp, i, count(*) AS n FROM bought GROUP BY grp, i) AS a ON a.i = c.i AND a.grp = c.grp
 {% endif %}
 ), split AS (
     SELECT x.id, x.part, {{ sql.cast("NULL", "text") }} AS added, w.n AS n_both, x.n AS n_x

@@ -9,29 +9,29 @@
 
 -- name: groups
 -- The items of each named category, other category (a peer) and column of attributes.
--- In: names, columns (each as `name=`)[, members][, peers]. Out: thing, spelt, level, item.
-SELECT {{ sql.cast("-dense_rank() OVER (ORDER BY level, spelt)", "int") }} AS thing, spelt, level, item
+-- In: names, columns (each as `name=`)[, members][, peers]. Out: thing, spelt, level, i.
+SELECT {{ sql.cast("-dense_rank() OVER (ORDER BY level, spelt)", "int") }} AS thing, spelt, level, i
 FROM (
-    SELECT substr(name, 1, instr(name, '=')) AS spelt, 'column' AS level, item FROM {{ names }} AS n
+    SELECT substr(name, 1, instr(name, '=')) AS spelt, 'column' AS level, i FROM {{ names }} AS n
     WHERE array_contains({{ sql.cast(columns | literal, "texts") }}, substr(name, 1, instr(name, '=')))
 {% if members %}
-    UNION ALL SELECT m.typed, 'category', n.item FROM {{ members }} AS m JOIN {{ names }} AS n ON n.name = m.name
+    UNION ALL SELECT m.typed, 'category', n.i FROM {{ members }} AS m JOIN {{ names }} AS n ON n.name = m.name
 {% endif %}
 {% if peers %}
-    UNION ALL SELECT p.category, 'peer', n.item FROM {{ peers }} AS p JOIN {{ names }} AS n ON n.name = p.name
+    UNION ALL SELECT p.category, 'peer', n.i FROM {{ peers }} AS p JOIN {{ names }} AS n ON n.name = p.name
 {% endif %}
 ) AS g
 
 -- name: things
--- In: names, sides (each as one text)[, groups]. Out: item, name, spelt, level, unit.
+-- In: names, sides (each as one text)[, groups]. Out: i, name, spelt, level, unit.
 {% if groups %}
-SELECT n.item, n.name, n.spelt, 'item' AS level, coalesce(g.unit, n.item) AS unit
+SELECT n.i, n.name, n.spelt, 'item' AS level, coalesce(g.unit, n.i) AS unit
 FROM {{ names }} AS n
-LEFT JOIN (SELECT item, max(thing) AS unit FROM {{ groups }} AS g WHERE level <> 'peer' GROUP BY item) AS g ON g.item = n.item
+LEFT JOIN (SELECT i, max(thing) AS unit FROM {{ groups }} AS g WHERE level <> 'peer' GROUP BY i) AS g ON g.i = n.i
 UNION ALL
 SELECT DISTINCT thing, {{ item_key("spelt", spelling) }}, spelt, 'category', thing FROM {{ groups }} AS g WHERE level <> 'column'
 {% else %}
-SELECT item, name, spelt, 'item' AS level, item AS unit FROM {{ names }} AS n
+SELECT i, name, spelt, 'item' AS level, i AS unit FROM {{ names }} AS n
 {% endif %}
 {% for side in sides %}
 UNION ALL SELECT {{ FIRST_SIDE - 2 * loop.index }}, {{ item_key(side | literal, spelling) }}, {{ side | literal }}, 'side', {{ FIRST_SIDE - 2 * loop.index - 1 }}
@@ -41,49 +41,49 @@ UNION ALL SELECT {{ FIRST_SIDE - 2 * loop.index }}, {{ item_key(side | literal, 
 -- The pairs of things that must not be linked. With no b, a is paired with everything else. A pair that is not
 -- `checked` is named only to be listed. One with an absent thing has nothing to show.
 -- In: rows (secret, a, b, checked), things. Out: secret, a, b, checked.
-SELECT t.secret, a.item AS a, b.item AS b, t.checked
+SELECT t.secret, a.i AS a, b.i AS b, t.checked
 FROM ({{ sql.values({"secret": "text", "a": "text", "b": "text", "checked": "boolean"}, rows) }}) AS t
 JOIN {{ things }} AS a ON a.name = {{ item_key("t.a", spelling) }}
 LEFT JOIN {{ things }} AS b ON b.name = {{ item_key("t.b", spelling) }}
-WHERE t.b IS NULL OR b.item IS NOT NULL
+WHERE t.b IS NULL OR b.i IS NOT NULL
 
 -- name: subjects
 -- What each thing in a secret stands for: itself, and for a category each of its items too.
--- In: terms[, groups]. Out: term, item.
+-- In: terms[, groups]. Out: term, i.
 WITH term AS (
     SELECT a AS term FROM {{ terms }} AS t WHERE checked UNION SELECT b FROM {{ terms }} AS t WHERE checked AND b IS NOT NULL
 )
-SELECT term, term AS item FROM term
+SELECT term, term AS i FROM term
 {% if groups %}
 UNION ALL
-SELECT t.term, g.item FROM term AS t JOIN {{ groups }} AS g ON g.thing = t.term
+SELECT t.term, g.i FROM term AS t JOIN {{ groups }} AS g ON g.thing = t.term
 {% endif %}
 
 -- name: group_lines
 -- The baskets that hold each group, with how many of their lines are its `own`.
--- In: lines, groups. Out: tid, grp, item, own.
-SELECT l.tid, l.grp, g.thing AS item, {{ sql.cast("count(*)", "int") }} AS own
-FROM {{ lines }} AS l JOIN {{ groups }} AS g ON g.item = l.item
-GROUP BY l.tid, l.grp, g.thing
+-- In: lines, groups. Out: t, grp, i, own.
+SELECT l.t, l.grp, g.thing AS i, {{ sql.cast("count(*)", "int") }} AS own
+FROM {{ lines }} AS l JOIN {{ groups }} AS g ON g.i = l.i
+GROUP BY l.t, l.grp, g.thing
 
 -- name: side_lines
 -- The baskets that hold all of each side, and those that hold any of its unit.
--- In: held (tid, grp, item, own, for items and groups), things, rows (side, name, size). Out: tid, grp, item, own.
+-- In: held (t, grp, i, own, for items and groups), things, rows (side, name, size). Out: t, grp, i, own.
 WITH part AS (
-    SELECT s.item AS side, s.unit AS side_unit, p.item, p.unit, r.size
+    SELECT s.i AS side, s.unit AS side_unit, p.i, p.unit, r.size
     FROM ({{ sql.values({"side": "text", "name": "text", "size": "int"}, rows) }}) AS r
     JOIN {{ things }} AS s ON s.spelt = r.side AND s.level = 'side'
     JOIN {{ things }} AS p ON p.name = {{ item_key("r.name", spelling) }}
 )
-SELECT h.tid, h.grp, p.side AS item, 0 AS own
-FROM {{ held }} AS h JOIN part AS p ON p.item = h.item
-GROUP BY h.tid, h.grp, p.side, p.size
+SELECT h.t, h.grp, p.side AS i, 0 AS own
+FROM {{ held }} AS h JOIN part AS p ON p.i = h.i
+GROUP BY h.t, h.grp, p.side, p.size
 HAVING count(*) = p.size
 UNION ALL
-SELECT h.tid, h.grp, p.side_unit, {{ sql.cast("sum(h.own)", "int") }}
-FROM {{ held }} AS h JOIN (SELECT DISTINCT side_unit, unit FROM part) AS p ON p.unit = h.item
-GROUP BY h.tid, h.grp, p.side_unit
+SELECT h.t, h.grp, p.side_unit, {{ sql.cast("sum(h.own)", "int") }}
+FROM {{ held }} AS h JOIN (SELECT DISTINCT side_unit, unit FROM part) AS p ON p.unit = h.i
+GROUP BY h.t, h.grp, p.side_unit
 
 -- name: item_lines
--- In: lines. Out: tid, grp, item, own.
-SELECT tid, grp, item, 1 AS own FROM {{ lines }} AS l WHERE item IS NOT NULL
+-- In: lines. Out: t, grp, i, own.
+SELECT t, grp, i, 1 AS own FROM {{ lines }} AS l WHERE i IS NOT NULL

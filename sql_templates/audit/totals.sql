@@ -7,64 +7,64 @@
 {% from "audit/macros.sql" import recommendable %}
 
 -- name: by_basket
--- In: lines(tid, item), groups(tid, value). Out: item, value, n.
-SELECT l.item, g.value, count(*) AS n
-FROM {{ lines }} AS l JOIN (SELECT tid, {{ sql.luck("value") }} AS value FROM {{ groups }} AS g) AS g ON g.tid = l.tid
-WHERE l.item IS NOT NULL
-GROUP BY l.item, g.value
+-- In: lines(t, i), groups(t, value). Out: i, value, n.
+SELECT l.i, g.value, count(*) AS n
+FROM {{ lines }} AS l JOIN (SELECT t, {{ sql.luck("value") }} AS value FROM {{ groups }} AS g) AS g ON g.t = l.t
+WHERE l.i IS NOT NULL
+GROUP BY l.i, g.value
 
 -- name: by_line
--- In: rows(i, the field). Out: item, value, n.
-SELECT i AS item, {{ sql.luck(field) }} AS value, count(*) AS n FROM {{ rows }} AS r WHERE i IS NOT NULL GROUP BY i, {{ sql.luck(field) }}
+-- In: rows(i, the field). Out: i, value, n.
+SELECT i, {{ sql.luck(field) }} AS value, count(*) AS n FROM {{ rows }} AS r WHERE i IS NOT NULL GROUP BY i, {{ sql.luck(field) }}
 
 -- name: counts
 -- The same for categories too, each count with the one `expected`.
--- In: counts(item, value, n)[, groups]. Out: item, value, n, total, share, expected.
+-- In: counts(i, value, n)[, groups]. Out: i, value, n, total, share, expected.
 WITH share AS (
     SELECT value, {{ sql.cast("sum(n)", "double") }} / sum(sum(n)) OVER () AS share FROM {{ counts }} AS c GROUP BY value
 ), counted AS (
-    SELECT item, value, {{ sql.cast("n", "double") }} AS n FROM {{ counts }} AS c
+    SELECT i, value, {{ sql.cast("n", "double") }} AS n FROM {{ counts }} AS c
 {% if groups %}
     UNION ALL
-    SELECT g.thing, c.value, sum(c.n) FROM {{ counts }} AS c JOIN {{ groups }} AS g ON g.item = c.item GROUP BY g.thing, c.value
+    SELECT g.thing, c.value, sum(c.n) FROM {{ counts }} AS c JOIN {{ groups }} AS g ON g.i = c.i GROUP BY g.thing, c.value
 {% endif %}
 )
-SELECT c.item, c.value, c.n, t.total, s.share, t.total * s.share AS expected
+SELECT c.i, c.value, c.n, t.total, s.share, t.total * s.share AS expected
 FROM counted AS c
 JOIN share AS s ON s.value = c.value
-JOIN (SELECT item, sum(n) AS total FROM counted GROUP BY item) AS t ON t.item = c.item
+JOIN (SELECT i, sum(n) AS total FROM counted GROUP BY i) AS t ON t.i = c.i
 
 -- name: likeness
 -- How alike each secret thing and every other are. `noise` is the same in standard deviations of sampling noise, and
 -- `agreement` in those that the values' own sizes allow, so that one value alone gives 1 at most.
 -- In: counts, terms, things, sizes, damping. Out: a, b, level, likeness, noise, agreement.
 WITH thing AS (
-    SELECT item, min(total) AS total, greatest(0, sum(n * n / expected) - min(total)) AS spread FROM {{ counts }} AS c GROUP BY item
+    SELECT i, min(total) AS total, greatest(0, sum(n * n / expected) - min(total)) AS spread FROM {{ counts }} AS c GROUP BY i
 ), subject AS (
-    SELECT * FROM thing WHERE item IN (SELECT a FROM {{ terms }} AS t) AND spread > 1e-6
+    SELECT * FROM thing WHERE i IN (SELECT a FROM {{ terms }} AS t) AND spread > 1e-6
 ), held AS ( -- the subject's own values; in any other, its squared residual is what was expected there
-    SELECT c.item AS a, c.value, c.n, c.share, power(c.n - c.expected, 2) / c.expected - c.expected AS excess
-    FROM {{ counts }} AS c WHERE c.item IN (SELECT item FROM subject)
+    SELECT c.i AS a, c.value, c.n, c.share, power(c.n - c.expected, 2) / c.expected - c.expected AS excess
+    FROM {{ counts }} AS c WHERE c.i IN (SELECT i FROM subject)
 ), shared AS (
-    SELECT h.a, c.item AS b, sum(h.n * c.n / c.share) AS product, sum(h.excess * (c.n * c.n / c.expected - 2 * c.n)) AS weight
+    SELECT h.a, c.i AS b, sum(h.n * c.n / c.share) AS product, sum(h.excess * (c.n * c.n / c.expected - 2 * c.n)) AS weight
     FROM held AS h JOIN {{ counts }} AS c ON c.value = h.value
-    GROUP BY h.a, c.item
+    GROUP BY h.a, c.i
 ), summed AS (
-    SELECT a.item AS a, b.item AS b, a.spread AS spread_a, b.spread AS spread_b, b.total,
+    SELECT a.i AS a, b.i AS b, a.spread AS spread_a, b.spread AS spread_b, b.total,
         coalesce(s.product, 0) / sqrt(a.total * b.total) - sqrt(a.total * b.total) AS dot,
         coalesce(s.weight, 0) + a.total * w.weight + b.total * (h.weight + a.total * v.squares) AS variance
     FROM subject AS a
-    JOIN (SELECT a, sum(excess * share) AS weight FROM held GROUP BY a) AS h ON h.a = a.item
+    JOIN (SELECT a, sum(excess * share) AS weight FROM held GROUP BY a) AS h ON h.a = a.i
     CROSS JOIN thing AS b
-    JOIN (SELECT item, sum(share * (n * n / expected - 2 * n)) AS weight FROM {{ counts }} AS c GROUP BY item) AS w ON w.item = b.item
+    JOIN (SELECT i, sum(share * (n * n / expected - 2 * n)) AS weight FROM {{ counts }} AS c GROUP BY i) AS w ON w.i = b.i
     CROSS JOIN (SELECT sum(share * share) AS squares FROM (SELECT DISTINCT value, share FROM {{ counts }} AS c) AS c) AS v
-    LEFT JOIN shared AS s ON s.a = a.item AND s.b = b.item
+    LEFT JOIN shared AS s ON s.a = a.i AND s.b = b.i
 )
 SELECT s.a, s.b, b.level, round(s.dot / sqrt(s.spread_a * (s.spread_b + {{ damping }})), 9) AS likeness,
     s.dot / sqrt(s.spread_a) AS noise, s.dot / sqrt(greatest(s.variance, 1e-9)) AS agreement
 FROM summed AS s
-JOIN {{ things }} AS a ON a.item = s.a
-JOIN {{ things }} AS b ON b.item = s.b AND b.unit <> a.unit
+JOIN {{ things }} AS a ON a.i = s.a
+JOIN {{ things }} AS b ON b.i = s.b AND b.unit <> a.unit
 CROSS JOIN (SELECT sum(n) AS n FROM {{ sizes }} AS z) AS z
 WHERE s.total >= {{ recommendable("z.n") }} OR s.b IN (SELECT b FROM {{ terms }} AS t WHERE b IS NOT NULL)
 
@@ -72,7 +72,7 @@ WHERE s.total >= {{ recommendable("z.n") }} OR s.b IN (SELECT b FROM {{ terms }}
 -- A partner must be among the first, and beyond noise. A known one must also stand where an item taken at random seldom
 -- would: in the first few of many, or far ahead of the second. Any other must agree with the thing in many values.
 -- In: likeness, terms, things, rate, screen, sigmas, lead, open (whether to look for unknown partners).
--- Out: secret, item, partner, place, among.
+-- Out: secret, i, partner, place, among.
 WITH ranked AS (
     SELECT *, count(*) OVER (PARTITION BY a, level) AS among,
         count(*) OVER (PARTITION BY a, level ORDER BY likeness DESC) AS place, -- those that tie all take the last place
@@ -84,8 +84,8 @@ WITH ranked AS (
 SELECT t.secret, a.spelt, b.spelt, min(r.place) AS place, r.among
 FROM term AS t
 JOIN ranked AS r ON r.a = t.a AND r.b = coalesce(t.b, r.b)
-JOIN {{ things }} AS a ON a.item = r.a
-JOIN {{ things }} AS b ON b.item = r.b
+JOIN {{ things }} AS a ON a.i = r.a
+JOIN {{ things }} AS b ON b.i = r.b
 WHERE r.place <= {{ screen }} AND r.noise >= {{ sigmas }} AND CASE
     WHEN t.b IS NULL THEN {{ open | literal }} AND (r.b >= 0 OR r.a < 0)
         AND r.agreement > sqrt(2 * ln(r.among * t.n_terms / {{ rate | literal }}))

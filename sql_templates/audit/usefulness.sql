@@ -5,9 +5,9 @@
 -- In: before, after (recounts). Out: name, spelt, n_before, n_after.
 SELECT name, min(spelt) AS spelt, {{ sql.cast("sum(n_before)", "bigint") }} AS n_before, {{ sql.cast("sum(n_after)", "bigint") }} AS n_after
 FROM (
-    SELECT n.name, n.spelt, t.n AS n_before, 0 AS n_after FROM {{ before.totals }} AS t JOIN {{ before.names }} AS n ON n.item = t.item
+    SELECT n.name, n.spelt, t.n AS n_before, 0 AS n_after FROM {{ before.totals }} AS t JOIN {{ before.names }} AS n ON n.i = t.i
     UNION ALL
-    SELECT n.name, n.spelt, 0, t.n FROM {{ after.totals }} AS t JOIN {{ after.names }} AS n ON n.item = t.item
+    SELECT n.name, n.spelt, 0, t.n FROM {{ after.totals }} AS t JOIN {{ after.names }} AS n ON n.i = t.i
 ) AS i
 GROUP BY name
 
@@ -31,13 +31,13 @@ LIMIT {{ how_many }}
 -- The lines of some items, each with a digest of the other lines of its basket, by which that can be found again.
 -- In: lines, names, wanted (names). Out: name, place.
 WITH line AS (
-    SELECT l.tid, n.name, n.wanted
+    SELECT l.t, n.name, n.wanted
     FROM {{ lines }} AS l
-    JOIN (SELECT *, name IN (SELECT {{ sql.unnest(wanted | literal) }}) AS wanted FROM {{ names }} AS n) AS n ON n.item = l.item
+    JOIN (SELECT *, name IN (SELECT {{ sql.unnest(wanted | literal) }}) AS wanted FROM {{ names }} AS n) AS n ON n.i = l.i
 )
 SELECT l.name, b.place
 FROM line AS l
-JOIN (SELECT tid, bit_xor(CASE WHEN wanted THEN 0 ELSE {{ sql.luck("name") }} END) AS place FROM line GROUP BY tid) AS b ON b.tid = l.tid
+JOIN (SELECT t, bit_xor(CASE WHEN wanted THEN 0 ELSE {{ sql.luck("name") }} END) AS place FROM line GROUP BY t) AS b ON b.t = l.t
 WHERE l.wanted
 
 -- name: moved
@@ -55,22 +55,22 @@ FROM (
 ) AS i
 
 -- name: sellers
--- In: totals, names, how_many. Out: item, name, n, commonest first.
-SELECT t.item, n.name, t.n FROM {{ totals }} AS t JOIN {{ names }} AS n ON n.item = t.item ORDER BY t.n DESC, n.name LIMIT {{ how_many }}
+-- In: totals, names, how_many. Out: i, name, n, commonest first.
+SELECT t.i, n.name, t.n FROM {{ totals }} AS t JOIN {{ names }} AS n ON n.i = t.i ORDER BY t.n DESC, n.name LIMIT {{ how_many }}
 
 -- name: seller_pairs
 -- How many baskets each two best sellers share.
--- In: rows (item, name, n), lines. Out: item, partner (both names), n_both, n_item, n_partner.
+-- In: rows (i, name, n), lines. Out: item, partner (both names), n_both, n_item, n_partner.
 WITH seller AS (
-    {{ sql.values({"item": "int", "name": "text", "n": "bigint"}, rows) }}
+    {{ sql.values({"i": "int", "name": "text", "n": "bigint"}, rows) }}
 ), line AS (
-    SELECT tid, item FROM {{ lines }} AS l WHERE item IN (SELECT item FROM seller)
+    SELECT t, i FROM {{ lines }} AS l WHERE i IN (SELECT i FROM seller)
 ), pair AS (
-    SELECT a.item AS a, b.item AS b, count(*) AS n_both FROM line AS a JOIN line AS b ON b.tid = a.tid AND b.item > a.item GROUP BY a.item, b.item
+    SELECT a.i AS a, b.i AS b, count(*) AS n_both FROM line AS a JOIN line AS b ON b.t = a.t AND b.i > a.i GROUP BY a.i, b.i
 )
 SELECT a.name AS item, b.name AS partner, p.n_both, a.n AS n_item, b.n AS n_partner
 FROM (SELECT a, b, n_both FROM pair UNION ALL SELECT b, a, n_both FROM pair) AS p
-JOIN seller AS a ON a.item = p.a JOIN seller AS b ON b.item = p.b
+JOIN seller AS a ON a.i = p.a JOIN seller AS b ON b.i = p.b
 
 -- name: best_partners
 -- In: ranked (partners of the best sellers). Out: item, its best partner.

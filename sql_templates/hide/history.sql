@@ -3,17 +3,17 @@
 
 -- name: view
 -- In: release (a recount's lines), sent, since (a basket's number: it and those before it are left out)[, earlier(t, i)].
--- Out: tid, item, grp.
-SELECT tid, item, grp
+-- Out: t, i.
+SELECT t, i
 FROM (
-    SELECT tid, item, grp FROM {{ release }} AS l
+    SELECT t, i FROM {{ release }} AS l
 {% if earlier %}
-    UNION ALL SELECT t, i, '' FROM {{ earlier }} AS e
-    UNION ALL SELECT t, NULL, '' FROM {{ sent }} AS s WHERE t < 0
+    UNION ALL SELECT t, i FROM {{ earlier }} AS e
+    UNION ALL SELECT t, NULL FROM {{ sent }} AS s WHERE t < 0
 {% endif %}
 ) AS l
 {% if since %}
-WHERE NOT EXISTS (SELECT 1 FROM {{ sent }} AS s WHERE s.t = l.tid AND s.id <= {{ since }})
+WHERE NOT EXISTS (SELECT 1 FROM {{ sent }} AS s WHERE s.t = l.t AND s.id <= {{ since }})
 {% endif %}
 
 -- name: last_elsewhere
@@ -22,11 +22,11 @@ SELECT coalesce(max(id), 0) FROM {{ sent }} AS s WHERE t < 0
 
 -- name: groups
 -- Each basket's first release and --within values.
--- In: sent, new (baskets)[, groups(tid, value)]. Out: tid, value.
-SELECT t AS tid, value FROM {{ sent }} AS s
+-- In: sent, new (baskets)[, groups(t, value)]. Out: t, value.
+SELECT t, value FROM {{ sent }} AS s
 UNION ALL
 {% if groups %}
-SELECT tid, 'new ' || value FROM {{ groups }} AS g
+SELECT t, 'new ' || value FROM {{ groups }} AS g
 {% else %}
 SELECT t, 'new' FROM {{ new }} AS b
 {% endif %}

@@ -34,13 +34,9 @@ SELECT t, i FROM {{ rows }} AS r WHERE i IS NOT NULL
 SELECT (SELECT coalesce(sum(n_rows), 0) FROM {{ names }} AS n), (SELECT count(*) FROM {{ lines }} AS l)
 
 -- name: recount_names
--- In: names(i, name), spelling. Out: item, name, spelt, as the recount has them.
-SELECT i AS item, {{ item_key("name", spelling) }} AS name, name AS spelt FROM {{ names }} AS n
+-- In: names(i, name), spelling. Out: i, name, spelt, as the recount has them.
+SELECT i, {{ item_key("name", spelling) }} AS name, name AS spelt FROM {{ names }} AS n
 
 -- name: padded
 -- In: lines(t, i), baskets(t). Out: t, i: the lines, and a row with no item for every basket, so that none is lost.
 SELECT t, i FROM {{ lines }} AS l UNION ALL SELECT t, NULL FROM {{ baskets }} AS b
-
--- name: recount_lines
--- In: lines(t, i). Out: tid, item, grp, as the recount has them.
-SELECT t AS tid, i AS item, '' AS grp FROM {{ lines }} AS l

@@ -15,7 +15,7 @@ SELECT id AS tid, item FROM {{ ledger }} AS l WHERE kind IN ('basket', 'kept', '
 
 -- name: record
 -- The ledger with this release added. A basket that repeats keeps all the lines that were ever recorded for it.
--- In: header, batch, numbers(t, tid: its id), source, contents, cells(t, i, cells), columns (names)[, groups(tid, value)][, ledger, repeated, late].
+-- In: header, batch, numbers(t, tid: its id), source, contents, cells(t, i, cells), columns (names)[, groups(t, value)][, ledger, repeated, late].
 -- Out: kind, id, batch, tid, item, origin, columns, cells, header, grp, in_source.
 {% macro row(kind, id=none, batch=none, tid=none, item=none, origin=none, columns=none, cells=none, header=none, grp=none) -%}
 {{ kind }} AS kind
@@ -42,7 +42,7 @@ FROM written AS w LEFT JOIN {{ source.baskets }} AS b ON b.t = w.t
 LEFT JOIN (SELECT d.t, n.tid AS id FROM {{ contents.donors }} AS d JOIN {{ numbers }} AS n ON n.t = d.donor0) AS d ON d.t = w.t
 {% endif %}
 {% if groups %}
-JOIN {{ groups }} AS g ON g.tid = w.t
+JOIN {{ groups }} AS g ON g.t = w.t
 {% endif %}
 UNION ALL
 SELECT {{ row("CASE WHEN o.t IS NULL THEN 'kept' ELSE 'removed' END", "l.id", item="n.name") }}

@@ -42,9 +42,9 @@ def exposed_rules(data: Encoded, request: Request) -> Table:
             roots = itemset_roots(data, Floor(WIDER_FLOOR, majority=extra == 1), counted, size)
             wider.append(supersets(Growth(data, roots, size + extra)))
         rules = runner.values("rules", {"x": "ints", "y": "ints"}, request.rules)
-        watched = runner.table("hide/conditions/watched", secrets=secrets.table, wider=wider, rules=rules)
+        watched = runner.table("hide/conditions.watched", secrets=secrets.table, wider=wider, rules=rules)
         found = as_lists(data, rules_in(closure(data, watched, None), request.criterion, only=watched))
-        return keep(runner.table("hide/conditions/exposed", found=found, watched=watched, rules=rules))
+        return keep(runner.table("hide/conditions.exposed", found=found, watched=watched, rules=rules))
 
 
 def to_hide(data: Encoded, request: Request) -> list[Condition]:
@@ -72,7 +72,7 @@ def to_keep(data: Encoded, request: Request) -> list[Condition]:
 
 def weakest_first(data: Encoded, rules: Table, unless: Table | None = None, most: int | None = None) -> list[Condition]:
     """A table of rules, less those of another, as conditions that they should not hold."""
-    rows = data.runner.rows("hide/conditions/weakest", rules=rules, unless=unless, most=most)
+    rows = data.runner.rows("hide/conditions.weakest", rules=rules, unless=unless, most=most)
     return [Condition(COHERENCE, tuple(sorted(x + y)), tuple(x), tuple(y), *counts) for x, y, *counts in rows]
 
 

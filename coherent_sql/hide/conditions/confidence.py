@@ -113,7 +113,7 @@ def _item_rules(data: Encoded, request: Request) -> list[Condition]:
         return []
     found = closure(data, frequent, max_size)
     rows = runner.rows(
-        "hide/conditions/item_rules",
+        "hide/conditions.item_rules",
         sides=found.sides,
         links=found.links,
         secrets=secrets.table,

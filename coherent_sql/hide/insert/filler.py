@@ -71,7 +71,7 @@ class Filler:
         strangers = [(STRANGERS, t) for t in self.random.sample(range(n_baskets), min(tuning.DONORS, n_baskets))]
         with runner.scope():
             pool = runner.table(
-                "hide/insert/donors",
+                "hide/insert.donors",
                 rows=data.rows,
                 holders=self.holders,
                 kinds=runner.values("kinds", {"kind": "int", "items": "ints", "most": "int"}, kinds),
@@ -79,7 +79,7 @@ class Filler:
                 salt=f":{self.random.getrandbits(64)}",
             )
             limits = {"work": tuning.NEIGHBOUR_WORK, "most": tuning.NEIGHBOURS}
-            found = runner.rows("hide/insert/neighbours", pool=pool, rows=data.rows, items=data.items, **limits)
+            found = runner.rows("hide/insert.neighbours", pool=pool, rows=data.rows, items=data.items, **limits)
         donors: dict[int, list[Donor]] = {STRANGERS: []}
         for kind, place, items in found:
             filler = frozenset(items) - self.barred

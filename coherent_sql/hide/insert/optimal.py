@@ -42,9 +42,9 @@ class Inserter:
     def __init__(self, data: Encoded, request: Request, conditions: list[Condition]) -> None:
         self.data, self.request, self.conditions = data, request, conditions
         self.sensitive, self.columns = NOTHING.union(*request.secrets), Columns(data)
-        holders = data.runner.table("hide/insert/holders", rows=data.rows, items=sorted(self.sensitive))
+        holders = data.runner.table("hide/insert.holders", rows=data.rows, items=sorted(self.sensitive))
         seen = data.runner.rows(
-            "hide/insert/seen", holders=holders, n_baskets=data.stats.n_baskets, most=tuning.MOST_COMBINATIONS
+            "hide/insert.seen", holders=holders, n_baskets=data.stats.n_baskets, most=tuning.MOST_COMBINATIONS
         )
         self.seen = {frozenset(items): n for items, n in seen}
         self.filler = Filler(data, holders, self.sensitive | request.protect, self.columns, request.random)
@@ -136,7 +136,7 @@ class Inserter:
     def _bystanders(self, mined: Table) -> Table:
         runner, secrets = self.data.runner, Itemsets.of(self.data, self.request.itemsets)
         rules = runner.values("rules", {"x": "ints", "y": "ints"}, map(turned, self.request.rules))
-        return runner.table("hide/insert/bystanders", mined=mined, itemsets=secrets.table, rules=rules)
+        return runner.table("hide/insert.bystanders", mined=mined, itemsets=secrets.table, rules=rules)
 
     def _notes(self) -> tuple[str, ...]:
         notes, combinations = [], [row & self.sensitive for row in self.bare.rows]

@@ -33,7 +33,7 @@ class Loose:
     parcels: Table  # (unit, pool, kind, parcel, i, the line's fields)
     seats: Table  # (t, pool, key, vacancy): a basket that held nothing else is only counted here
     ties: Table | None  # (unit, t, kind), for --keep
-    groups: Table | None  # (tid, value), for --within
+    groups: Table | None  # (t, value), for --within
 
 
 class Places(NamedTuple):

@@ -24,7 +24,7 @@ def disclosures(
     """
     release, runner, found = new.release.data, new.others.runner, []
     by = " and ".join([*policy.within, *["release"] * bool(history)])
-    if policy.method == "swap":
+    if policy.means.moves:
         for column in new.others.columns:
             if column.released and not column.of_basket:
                 found += totals.by_lines(release, policy, partners, rows, column.field, column.name)

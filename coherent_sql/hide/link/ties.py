@@ -53,7 +53,7 @@ def _check(named: Named, policy: Policy, rule: Split, dealt: set[int]) -> None:
             raise CannotHideError(
                 f"Keeping {kept} together would give away the secret {secret.shown}. Leave it out of --keep."
             )
-    if policy.method == "withhold":
+    if not policy.means.moves:
         raise CannotHideError(
             f"--keep {kept} holds an item that --method withhold leaves out. Give that item as --protect, "
             "so that the other end of its secret is treated."

@@ -16,7 +16,7 @@ from coherent_sql.hide.link.deal import Dealer
 from coherent_sql.hide.link.recheck import Recounted, until_it_passes
 from coherent_sql.hide.link.ties import tied
 from coherent_sql.hide.luck import salt
-from coherent_sql.hide.source import Column, Source, for_recount
+from coherent_sql.hide.source import Column, Source
 from coherent_sql.policy import Policy
 
 
@@ -28,7 +28,7 @@ class Unlinked:
     baskets: Table  # (t, key)
     dealt: Table  # (t, i, the line's fields)
     donors: Table | None  # (t, donor0), for the baskets that held nothing else
-    groups: Table | None  # (tid, value), for --within
+    groups: Table | None  # (t, value), for --within
     salt: int
     release: Side  # with the baskets that go out again
     failed: list[Findings]
@@ -54,7 +54,7 @@ def unlink(
 
     def recount(dealt: Table) -> Recounted:
         lines = runner.union([others.distinct, runner.query("release/contents.lines", rows=dealt), *repeated])
-        release = before.data.with_lines(for_recount(runner, lines))
+        release = before.data.with_lines(lines)
         whole = findings(release, policy, before.found.watched)
         found = [
             whole if view is release and part == policy else findings(view, part)
@@ -62,7 +62,7 @@ def unlink(
         ]
         return Recounted(Side(release, whole), [each for each in found if each.failing])
 
-    if policy.method == "withhold":
+    if not policy.means.moves:
         nothing = runner.table("hide/link/cut.nothing", rows=source.rows)
         changes = _changes(source, places, nothing, None)
         return Unlinked(others, others.baskets, nothing, None, None, luck, *recount(nothing), changes)

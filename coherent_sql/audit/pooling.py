@@ -4,12 +4,12 @@ import logging
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from coherent_sql.api.workspace import Workspace
 from coherent_sql.audit.recount import Recount
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load.options import Loaded
 from coherent_sql.mine.summary import counted
+from coherent_sql.workspace.workspace import Workspace
 
 log = logging.getLogger("coherent_sql")
 
@@ -27,7 +27,7 @@ class Pool:
         return " and ".join(filter(None, [by, "file" if self.parts[1:] else None]))
 
     def groups(self) -> Table:
-        """(tid, value): each basket's group."""
+        """(t, value): each basket's group."""
         columns = ["grp"] * self.loaded.grouped + ["part"] * (len(self.parts) > 1)
         return self.parts[0].runner.table("audit/pool.groups", lines=self.loaded.lines, columns=columns)
 

@@ -1,3 +1,4 @@
+import os
 import random
 from pathlib import Path
 from types import SimpleNamespace
@@ -7,6 +8,7 @@ import pytest
 from coherent_sql.cli.app import run
 
 ROOT = Path(__file__).parent.parent
+os.environ["COLUMNS"] = ""  # pytest imports readline, which exports a width that all output would be fitted to
 
 
 @pytest.fixture

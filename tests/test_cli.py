@@ -3,12 +3,17 @@
 import csv
 import io
 import json
+import re
+import shlex
 import shutil
 from pathlib import Path
 
 import duckdb
 import pytest
 from helpers import PAPER_ITEMSETS
+from rich.cells import cell_len
+
+from coherent_sql.cli.commands import COMMANDS, FAMILIES
 
 SECRETS = [word for itemset in PAPER_ITEMSETS for word in ("--itemset", itemset)]
 SIXTY_SEVENTY = ["--min-support", "0.6", "--min-confidence", "0.7"]
@@ -161,3 +166,99 @@ def test_case_twins_and_keyless_lines_are_noted(cli):
     notes = cli("info", "lines.csv").err
     assert "5 lines = 2 kept + 1 repeats + 2 skipped (1 with no tid, 1 with no item)" in notes
     assert "--ignore-case" in notes
+
+
+def test_help_is_in_panels_and_cuts_nothing(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    for name in ["", *FAMILIES, *COMMANDS]:
+        shown = cli(*name.split(), "--help")
+        assert (shown.code, re.search("…|[a-z]\\.\\.\\. ", shown.out)) == (0, None)
+        assert max(map(len, shown.out.splitlines())) <= 80
+        assert ("─ Options ─" in shown.out) == (name not in COMMANDS), "an option has no panel in cli/help.py"
+    assert re.findall("─ (.+?) ─", cli("hide", "--help").out)[:3] == ["Arguments", "Secrets", "Release"]
+    listed = cli("--help").out
+    assert all(command.summary in listed for name, command in COMMANDS.items() if " " not in name)
+
+
+def test_each_help_ends_with_an_example_that_runs(cli, bakery, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    shutil.copy(bakery, "sales.csv")
+    cli("hide", bakery, "--item", "Tea", "--out", "first.csv", "--ledger", "supplier.ledger", "--new-ledger")
+    for name in COMMANDS:
+        example = cli(*name.split(), "--help").out.partition("Example:\n")[2].replace("\\\n", "")
+        program, *arguments = shlex.split(example.partition(" > ")[0])
+        assert (program, example.count("\n"), cli(*arguments).code) == ("coherent-sql", 1, 0), example
+
+
+def test_a_command_after_two_dashes_still_runs(cli, bakery):
+    assert cli("--", "verify", bakery, "--itemset", "Milk,Tea").code == 1
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "mine data.csv --search levelwise",
+        "mine data.csv --min-count 20",
+        "links data.csv --format json",
+        "load data.csv shop.duckdb --replace",
+        "hide data.csv --item Tea --seed 1 --out r.csv --report r.json --force",
+        "verify data.csv --itemset Milk,Tea",
+    ],
+)
+def test_quiet_keeps_only_the_result_and_the_exit_code(cli, bakery, arguments):
+    Path("data.csv").write_text(bakery.read_text() + ",Tea\n")
+    quiet, loud = cli(*arguments.split(), "--quiet"), cli(*arguments.split())
+    assert (quiet.code, quiet.out, quiet.err, "Read as" in loud.err) == (loud.code, loud.out, "", True)
+
+
+def test_quiet_keeps_errors_and_a_trace_that_was_asked_for(cli, bakery):
+    assert cli("mine", bakery, "--with", "Tee", "--quiet").err.startswith("Error: ")
+    traced = cli("info", bakery, "--quiet", "--show-sql").err
+    assert (" ms\n" in traced, "Read as" in traced) == (True, False)
+
+
+def test_hide_is_short_unless_verbose(cli, bakery):
+    files = ["--out", "r.csv", "--certificate", "c.html", "--report", "a.html", "--ledger", "l", "--new-ledger"]
+    short = cli("hide", bakery, *SECRETS, *files, "--seed", 1)
+    assert (short.out + short.err).count("\n") <= 12
+    assert all(words in short.out for words in ["HIDDEN", "Treated: ", " lines moved", "Other rules lost"])
+    assert all(file in short.err for file in ["r.csv", "c.html", "a.html", "the ledger"])
+    whole = cli("hide", bakery, *SECRETS, "--dry-run", "--seed", 1, "--verbose").out
+    assert all(words in whole and words not in short.out for words in ["by chance", "Hash of", "Seed (private): 1"])
+
+
+LONG_NAMES = {
+    "Milk": "SET OF 3 HAND PAINTED REGENCY CAKE TINS WITH MATCHING LIDS AND PAPER DOILIES, LARGE AND EXTRA LARGE",
+    "Tea": "有機栽培の煎茶ティーバッグ詰め合わせ" * 4,
+    "Donuts": "GREEN REGENCY TEACUP AND SAUCER",
+    "Juice": "ROSES REGENCY TEACUP AND SAUCER",
+}
+
+
+@pytest.mark.parametrize("width", [40, 80, 120])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "info",
+        "mine --p-values --value price",
+        "mine --families",
+        "links --with Donuts",
+        "classic rules --top 9 --by quarter(day)",
+        "classic itemsets --min-count 4",
+        "recommend --basket Milk --basket Donuts",
+        "explain --itemset Milk,Tea",
+        "verify --itemset Milk,Tea --itemset Donuts,Juice",
+        "hide --itemset Milk,Tea --seed 1 --dry-run --verbose",
+    ],
+)
+def test_output_fits_the_width_and_loses_nothing(cli, bakery, monkeypatch, arguments, width):
+    with open("names.csv", "w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows([("item", "name"), *LONG_NAMES.items()])
+    command = [*arguments.split(), bakery.with_name("bakery_sales.csv"), "--names", "names.csv:name"]
+    monkeypatch.delenv("COLUMNS", raising=False)
+    piped = cli(*command).out
+    monkeypatch.setenv("COLUMNS", str(width))
+    fitted = cli(*command).out
+    assert any(name in piped for name in LONG_NAMES.values())
+    assert max(map(cell_len, fitted.splitlines())) <= width
+    assert "".join(fitted.split()) == "".join(piped.split())

@@ -1,30 +1,34 @@
-"""An audit as terminal text, from its `to_dict()`: a short account, or the whole."""
+"""An audit as terminal text, from its `to_dict()`: a short account for `hide` or `verify`, or the whole."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from coherent_sql.audit.verdict import some
+from coherent_sql.mine.summary import counted
 from coherent_sql.report.audit_tables import SHOWN, Report, labelled, link_table, size_text, treated_text
 from coherent_sql.report.text import printable, table
 from coherent_sql.syntax import show_itemset, show_rule
 
-FEW = 3  # rows of a table in the short account
-CELLS = ["both", "X only", "Y only", "neither", "scd", "confidence", "lift"]
+FEW = 3  # rows of a table in verify's short account
+CELLS = ["both", "X only", "Y only", "neither", "scd", "conf.", "lift"]
 FIGURES = ["n_both", "n_antecedent_only", "n_consequent_only", "n_neither", "scd", "confidence", "lift"]
 
 
-def report_text(report: Report, *, whole: bool = False) -> str:
-    most = SHOWN if whole else FEW
+def hide_text(report: Report) -> str:
+    """The verdict, what was treated, and the cost."""
+    return _lines([*_summary(report), _strongest_pair(report), *report["notes"]])
+
+
+def verify_text(report: Report) -> str:
+    """The verdict, and the first of the figures behind it."""
     # For the goal link, the rules are worth a table of their own only while some hold.
-    with_rules = whole or report["goal"] != "link" or report["exposed"]
-    parts = [
-        _lines(_summary(report)),
-        _links(report, most),
-        _rules(report, most) if with_rules else "",
-        _lines(_details(report)) if whole else "",
-        _lines(_notes(report)),
-    ]
-    return "\n\n".join(filter(None, parts))
+    rules = _rules(report, FEW) if report["goal"] != "link" or report["exposed"] else ""
+    return _paragraphs(_lines(_summary(report)), _links(report, FEW), rules, _lines(_notes(report)))
+
+
+def whole_text(report: Report) -> str:
+    tables = _links(report, SHOWN), _rules(report, SHOWN)
+    return _paragraphs(_lines(_summary(report)), *tables, _lines(_details(report)), _lines(_notes(report)))
 
 
 def _summary(report: Report) -> Iterator[str | None]:
@@ -36,11 +40,26 @@ def _summary(report: Report) -> Iterator[str | None]:
         return
     yield size_text(report)
     for kind in _kinds(report):
-        lost, created = (report[f"n_{kind}_{fate}"] for fate in ("lost", "created"))
+        lost, created, before = (report[key] for key in (f"n_{kind}_lost", f"n_{kind}_created", f"{kind}_before"))
         around = " that hold a treated item" if report["treated"] else ""
-        yield f"Other {kind} lost: {lost:,} of the {report[f'{kind}_before']:,}{around}. Created: {created:,}."
+        if before or created:
+            yield f"Other {kind} lost: {lost:,} of the {before:,}{around}. Created: {created:,}."
     if value := report["value"]:
         yield f"Total {value['column']}: {_change(value)}{'' if value['items'] else ', and exact for every item'}."
+
+
+def _strongest_pair(report: Report) -> str | None:
+    """What became of it. Where a link still shows, the verdict has the figures."""
+    links = [link for link in report["links"] if "before" in link and link["after"]["chance"]]
+    if report["linked"] or not links:
+        return None
+    link = min(links, key=lambda link: link["before"]["p_value"])
+    x, y = (" + ".join(labelled(report, link[side])) for side in ("antecedent", "consequent"))
+    before, after = link["before"], link["after"]
+    return (
+        f"{x} and {y} shared {counted(before['n_both'], 'basket')}, and now {after['n_both']:,}, "
+        f"where chance gives {after['chance']:,.1f}."
+    )
 
 
 def _notes(report: Report) -> Iterator[str | None]:
@@ -116,7 +135,11 @@ def _table(header: list[str], rows: Sequence[Sequence[object]], left: int, what:
     return table(header, rows) + more if rows else ""
 
 
-def _lines(lines: Iterator[str | None]) -> str:
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
+
+
+def _lines(lines: Iterable[str | None]) -> str:
     return "\n".join(printable(line) for line in lines if line)
 
 

@@ -10,27 +10,36 @@ from typing import TYPE_CHECKING
 
 from coherent_sql.engine.runner import Progress, trace
 from coherent_sql.errors import OutputError
-from coherent_sql.report.text import printable as printable
-from coherent_sql.report.text import table as table
+from coherent_sql.report.text import UNLIMITED, line_width, printable, wrapped
 
 if TYPE_CHECKING:
     from rich.live import Live
 
-QUIET_SECONDS = 0.5  # a shorter run shows no progress
+UNSEEN_SECONDS = 0.5  # a shorter run shows no progress
 
+log = logging.getLogger("coherent_sql")
 _showing: list["Live"] = []  # the progress line, while it is on the screen
 
 
 def note(text: str) -> None:
-    """A note that cannot be written must not change the exit code."""
-    _erase_progress()
-    with suppress(OSError):
-        print(_safe_lines(text), file=sys.stderr)
+    """A command's own notes go the way of the library's, so that one level silences both."""
+    log.info("%s", text)
+
+
+def note_width() -> int:
+    """In a log, a note stays on one line."""
+    return line_width(sys.stderr) if sys.stderr.isatty() else UNLIMITED
+
+
+def error(text: str) -> None:
+    """It is not wrapped, so that the options which it names can be copied."""
+    _to_stderr(text, UNLIMITED)
 
 
 def result(text: str) -> None:
+    lines = _safe_lines(text, line_width(sys.stdout))
     with writing():
-        sys.stdout.buffer.write(f"{_safe_lines(text)}\n".encode(sys.stdout.encoding, "backslashreplace"))
+        sys.stdout.buffer.write(f"{lines}\n".encode(sys.stdout.encoding, "backslashreplace"))
 
 
 def raw_result(text: str) -> None:
@@ -53,12 +62,12 @@ def writing() -> Iterator[None]:
 
 
 def progress() -> Progress | None:
-    if not sys.stderr.isatty():
+    if not (sys.stderr.isatty() and log.isEnabledFor(logging.INFO)):
         return None
     start = time.monotonic()
 
     def show(step: str, done: float | None) -> None:
-        if (elapsed := time.monotonic() - start) > QUIET_SECONDS:
+        if (elapsed := time.monotonic() - start) > UNSEEN_SECONDS:
             share = "" if done is None else f" {done:.0%}"
             with suppress(OSError):  # the terminal may have gone
                 _draw_progress(f"{elapsed:.0f} s  {step}{share}")
@@ -70,10 +79,14 @@ def trace_sql() -> None:
     trace.setLevel(logging.DEBUG)
 
 
+def silence_notes() -> None:
+    log.setLevel(logging.ERROR)
+
+
 @contextmanager
 def session() -> Iterator[None]:
-    """Show the library's notes while a command runs."""
-    log, handler = logging.getLogger("coherent_sql"), _Notes()
+    """Show the notes while a command runs."""
+    handler = _Notes()
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
@@ -87,11 +100,18 @@ def session() -> Iterator[None]:
 
 class _Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        note(record.getMessage())
+        _to_stderr(record.getMessage(), UNLIMITED if record.name == trace.name else note_width())
 
 
-def _safe_lines(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")))
+def _to_stderr(text: str, width: int) -> None:
+    """A message that cannot be written must not change the exit code."""
+    _erase_progress()
+    with suppress(OSError):
+        print(_safe_lines(text, width), file=sys.stderr)
+
+
+def _safe_lines(text: str, width: int) -> str:
+    return "\n".join(part for line in text.split("\n") for part in wrapped(printable(line), width))
 
 
 def _draw_progress(line: str) -> None:

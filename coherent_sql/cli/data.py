@@ -1,6 +1,8 @@
 """load, info and explain."""
 
 import json
+import sys
+from textwrap import indent
 from typing import Annotated
 
 from typer import Argument
@@ -8,6 +10,7 @@ from typer import Argument
 from coherent_sql.api.inspect import ExplainedSplit
 from coherent_sql.cli import console
 from coherent_sql.cli.options import ItemsetOption, Source, SourceGroup, SummaryFormat, switch, text
+from coherent_sql.report.text import GAP, line_width, printable, table
 from coherent_sql.syntax import show_rule
 
 
@@ -36,7 +39,7 @@ def info(source: Source, *, format: SummaryFormat = "table", reading: SourceGrou
         f"Lines    {found.lines:,}\nLengths  {lengths}\nRead as  {found.reading.description}"
     )
     if found.commonest:
-        console.result("\n" + console.table(list(found.commonest[0]), [list(i.values()) for i in found.commonest]))
+        console.result("\n" + table(list(found.commonest[0]), [list(i.values()) for i in found.commonest]))
 
 
 def explain(source: Source, itemsets: ItemsetOption, *, format: SummaryFormat = "table", reading: SourceGroup) -> None:
@@ -62,13 +65,13 @@ def _split_text(s: ExplainedSplit) -> str:
         ("neither", "X only"): s.neither_over_antecedent_only,
         ("neither", "Y only"): s.neither_over_consequent_only,
     }
-    lines = [console.table(["cell", "baskets", "for example"], samples)]
+    lines = [table(["cell", "baskets", "for example"], samples, line_width(sys.stdout) - len(GAP))]
     lines += [
         f"{a} > {b}: {cells[a]:,} > {cells[b]:,} {'holds' if met else 'FAILS'}" for (a, b), met in conditions.items()
     ]
     lines.append(
-        f"SCD {s.scd:,}: {s.scd_antecedent_only:,} by X-only baskets, {s.scd_consequent_only:,} by Y-only baskets "
-        f"(the paper's: {s.paper_scd_antecedent_only:,} and {s.paper_scd_consequent_only:,})"
+        f"SCD {s.scd:,}: {s.scd_antecedent_only:,} by X-only baskets, {s.scd_consequent_only:,} by Y-only baskets\n"
+        f"The paper's formula gives {s.paper_scd_antecedent_only:,} and {s.paper_scd_consequent_only:,}"
     )
-    title = console.printable(show_rule(s.antecedent, s.consequent, "<=>"))
-    return f"{title} is {'coherent' if s.coherent else 'not coherent'}\n  " + "\n".join(lines).replace("\n", "\n  ")
+    title = printable(show_rule(s.antecedent_names or s.antecedent, s.consequent_names or s.consequent, "<=>"))
+    return f"{title} is {'coherent' if s.coherent else 'not coherent'}\n" + indent("\n".join(lines), GAP)

@@ -10,7 +10,7 @@ from typer import Argument
 
 from coherent_sql.api.baskets import Baskets
 from coherent_sql.cli import console
-from coherent_sql.cli.audit_text import report_text
+from coherent_sql.cli.audit_text import hide_text, verify_text, whole_text
 from coherent_sql.cli.groups import Group
 from coherent_sql.cli.options import Force, Source, SourceGroup, SummaryFormat, switch, text
 from coherent_sql.cli.secret_options import (
@@ -21,6 +21,7 @@ from coherent_sql.cli.secret_options import (
     ValueGroup,
 )
 from coherent_sql.errors import OptionError
+from coherent_sql.report.audit_tables import Report
 from coherent_sql.report.files import RELEASE_SUFFIXES, REPORT_SUFFIXES, check_output
 
 if TYPE_CHECKING:
@@ -40,11 +41,11 @@ class ReportGroup(Group):
     verbose: Annotated[bool, switch("--verbose", "Print the whole audit.")] = False
     force: Force = False
 
-    def show(self, report: dict[str, Any]) -> None:
+    def show(self, report: dict[str, Any], short_text: Callable[[Report], str]) -> None:
         if self.format == "json":
             console.raw_result(json.dumps(report) + "\n")
         else:
-            console.result(report_text(report, whole=self.verbose))
+            console.result(whole_text(report) if self.verbose else short_text(report))
 
 
 class DeliveryGroup(ReportGroup):
@@ -69,7 +70,7 @@ class VerifyingGroup(ValueGroup, ReportGroup):
 def hide(
     source: Source, secrets: LinkSecretsGroup, terms: HidingGroup, delivery: DeliveryGroup, reading: SourceGroup
 ) -> None:
-    """Hide links or coherent rules, and write a verified release."""
+    """Write a verified release that hides the secrets. The source is never changed."""
     _hide(Baskets.hide, reading.open(source), secrets.given() | terms.options(), delivery)
 
 
@@ -154,17 +155,14 @@ def _deliver(plan: "Plan", delivery: DeliveryGroup) -> None:
         plan.write_sql(delivery.emit_sql, force=force)
     if delivery.report:
         plan.write_report(delivery.report, force=force)
-    delivery.show(plan.audit.to_dict())
+    delivery.show(plan.audit.to_dict(), hide_text)
+    private = [delivery.emit_sql, delivery.report]
     if out:
-        console.note(f"Wrote the release {out}, read it back, and verified it.")
-        if plan.audit.ledger:
-            console.note(
-                f"Recorded it in the private ledger {plan.audit.ledger['path']}. Keep that for later releases."
-            )
-        if delivery.certificate:
-            console.note(f"Wrote the certificate {delivery.certificate}, which is for the recipient.")
-    for private in filter(None, [delivery.emit_sql, delivery.report]):
-        console.note(f"Wrote {private}. It is private: it names the secrets.")
+        certificate = f" and its certificate {delivery.certificate}" if delivery.certificate else ""
+        console.note(f"Wrote the verified release {out}{certificate}.")
+        private += [f"the ledger {plan.audit.ledger['path']}"] if plan.audit.ledger else []
+    if any(private):
+        console.note(f"Wrote {' and '.join(filter(None, private))}. Keep that private: it names the secrets.")
 
 
 def _verify(
@@ -182,5 +180,5 @@ def _verify(
     verdict = call(baskets, original=original, by=checks.by, value=checks.value, ledger=checks.ledger, **secrets)
     if checks.report:
         verdict.write_report(checks.report, force=checks.force)
-    checks.show(verdict.to_dict())
+    checks.show(verdict.to_dict(), verify_text)
     return 0 if verdict.hidden else 1

@@ -17,6 +17,7 @@ from coherent_sql.cli.search_options import (
 )
 from coherent_sql.errors import LimitError
 from coherent_sql.mine.summary import counted
+from coherent_sql.report.text import table
 
 
 class RulesOutputGroup(OutputGroup):
@@ -49,7 +50,7 @@ def mine(
     options = rules.given("top") if output.families else rules.given()  # --top then counts families
     with baskets.mine(**search.given(), **options) as found:
         if found.levels:
-            console.note(console.table(found.levels[0]._fields, found.levels) + "\n")
+            console.note(table(found.levels[0]._fields, found.levels, console.note_width()) + "\n")
         output.deliver_rules(found, rules.top or search.near)
 
 
@@ -103,4 +104,5 @@ def _show_near_misses(found: Rules) -> None:
         console.note("There are too many pairs to list the nearest misses; try --near 5 with a higher --min-count.")
         return
     if near:
-        console.note("\nThe nearest misses; closeness would have to pass 1:\n" + console.table(*found.listing(near)))
+        misses = table(*found.listing(near), console.note_width())
+        console.note(f"\nThe nearest misses; closeness would have to pass 1:\n{misses}")

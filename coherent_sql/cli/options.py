@@ -44,16 +44,21 @@ class TableGroup(Group):
     roll_up: Annotated[str | None, text("[LOOKUP:]COLUMN", "Replace the items by a coarser key.")] = None
     catalogue: Annotated[str | None, text("LOOKUP", "A file or table of items, for COLUMN=VALUE in a secret.")] = None
     show_sql: Annotated[bool, switch("--show-sql", "Trace each step and its time on standard error.")] = False
+    quiet: Annotated[bool, switch("--quiet", "Print results and errors only: no notes and no progress.")] = False
 
-    def arguments(self, *unused: str) -> dict[str, Any]:
-        """For the API. --show-sql is not one of them, and takes effect here."""
+    def arguments(self) -> dict[str, Any]:
+        """For the API. --show-sql and --quiet are not among them, and take effect here."""
+        if self.quiet:
+            console.silence_notes()
         if self.show_sql:
             console.trace_sql()
-        return self.given("show_sql", *unused)
+        return self.given("show_sql", "quiet")
 
 
 class SourceGroup(TableGroup):
-    layout: Annotated[Layout | None, Option(help="The shape of the data; inferred by default.")] = None
+    layout: Annotated[
+        Layout | None, text("NAME", "long, baskets, wide, attributes or quantities; inferred by default.")
+    ] = None
     ignore: Annotated[list[str] | None, text("COLUMN", "A column that holds no items. May be repeated.")] = None
     encoding: Annotated[str | None, text("NAME", "A text file's encoding; utf-8 by default.")] = None
     delimiter: Annotated[str | None, text("TEXT", "What parts a text file's cells; also tab or space.")] = None
@@ -64,12 +69,12 @@ class SourceGroup(TableGroup):
         bool | None, Option(help="Whether an id or value on a basket's first line holds for the rest.")
     ] = None
     sheet: Annotated[str | None, text("NAME", "The sheet of a workbook.")] = None
-    memory_limit: Annotated[str | None, text("SIZE", "Spill to a private temporary folder past this, e.g. 4GB.")] = None
+    memory_limit: Annotated[str | None, text("SIZE", "Use a temporary folder past this, such as 4GB.")] = None
     threads: Annotated[int | None, text("N", "The most threads to use.")] = None
-    max_candidates: Annotated[int, Option(metavar="N", help="Refuse a level with more, plus 100 a line.")] = (
-        MAX_CANDIDATES
-    )
-    strategy: Annotated[Strategy, Option(help="How the first level is counted.")] = "auto"
+    max_candidates: Annotated[
+        int, Option(metavar="N", help="The most candidates of one size, plus 100 for each line.")
+    ] = MAX_CANDIDATES
+    strategy: Annotated[Strategy, text("NAME", "Count pairs by joins or by bitmaps; auto by default.")] = "auto"
     engine: Annotated[Engine | None, Option(help="Where the SQL runs; duckdb by default.")] = None
     master: Annotated[str | None, text("URL", "With --engine spark, its master, or sc://HOST for Connect.")] = None
 

@@ -15,6 +15,7 @@ from coherent_sql.cli.groups import Group
 from coherent_sql.cli.options import Force, text
 from coherent_sql.mine.summary import counted
 from coherent_sql.report.files import check_output
+from coherent_sql.report.text import table
 
 SHOWN = 20
 
@@ -59,5 +60,5 @@ class OutputGroup(Group):
 
 def show(glance: Glance, total: str, scope: str) -> None:
     if glance.n_covered:
-        console.result(console.table(*glance.listing) + "\n")
+        console.result(table(*glance.listing) + "\n")
     console.result("\n".join(filter(None, [total, glance.legend, scope])))

@@ -1,6 +1,6 @@
 """The options that say what to mine. Names match the API's keyword arguments."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from typer import Option
 
@@ -54,9 +54,7 @@ class ItemsetsGroup(ScopeGroup):
 class RulesGroup(CustomerGroup, ScopeGroup):
     target: Annotated[str | None, text("ITEM[,ITEM]", "Only rules with this consequent, of any size.")] = None
     minimal: Annotated[bool, switch("--minimal", "Drop rules that a shorter rule already states.")] = False
-    sort: Annotated[Measure | None, Option(help="The measure to order by: scd, confidence or leverage by default.")] = (
-        None
-    )
+    sort: Annotated[Measure | None, text("MEASURE", f"Order by one of {', '.join(get_args(Measure))}.")] = None
     p_values: Annotated[bool, switch("--p-values", "Add the one-sided Fisher p-value.")] = False
     significant: Annotated[float | None, text("ALPHA", "Only rules significant in the whole search space.")] = None
     value: Annotated[
@@ -75,7 +73,9 @@ class PairsGroup(Group):
 
 
 class CoherentGroup(Group):
-    search: Annotated[Search, Option(help="Every rule, or the paper's Algorithm 1.")] = "complete"
+    search: Annotated[Search, text("NAME", "complete, the default, or levelwise: the paper's Algorithm 1.")] = (
+        "complete"
+    )
     min_count: Annotated[int, Option(metavar="N", help="The fewest baskets a rule rests on.")] = DEFAULT_MIN_COUNT
     negative: Annotated[bool, switch("--negative", "Mine rules X <=> not Y instead.")] = False
     near: Annotated[int | None, text("N", "List the N pairs that miss coherence most narrowly instead.")] = None

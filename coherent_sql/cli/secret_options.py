@@ -71,7 +71,7 @@ class TermsGroup(ValueGroup):
 
 class HidingGroup(TermsGroup):
     method: Annotated[
-        Method | None, Option(help="swap (the default) and withhold hide the link; optimal and paper insert baskets.")
+        Method | None, text("NAME", "swap (the default) and withhold hide the link; optimal and paper insert baskets.")
     ] = None
     within: Annotated[
         list[str] | None, text("COLUMN", "Move lines only among baskets alike in this. May be repeated.")

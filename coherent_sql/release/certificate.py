@@ -85,6 +85,7 @@ def _exact_columns(release: Release, within: tuple[str, ...], tables: dict[str, 
         if not column.of_basket:
             own += [] if largest_off else [column.name]
         elif largest_off < SMALLEST_POOL:
-            sizes = f" that has {SMALLEST_POOL} baskets or more" if largest_off else ""
-            claims.append(f"Each item's number of lines is exact in each {column.name}{sizes}.")
+            claims.append(
+                f"Each item's number of lines is exact in each {column.name} that has {SMALLEST_POOL} baskets or more."
+            )
     return [f"Each item has all its own values of {', '.join(own)}, so their totals are exact."] * bool(own) + claims

@@ -17,7 +17,7 @@ class Release:
     source: Source
     contents: Contents
     changes: Changes  # that would make the same of the source
-    new_numbers: Table  # (t, tid, place)
+    new_numbers: Table  # (t, tid)
     old_numbers: Table | None  # (t, tid): the baskets that went out before
     salt: int
     other_rows: Table | None = None  # (t): under the goal `link`, only a basket with one of these may show its tid
@@ -31,18 +31,11 @@ class Release:
     @property
     def numbers(self) -> Table:
         """(t, tid). A basket that went out before keeps its number, and the others are shuffled after the last."""
-        runner = self.source.runner
-        new = runner.query("release/tids.numbers", table=self.new_numbers)
-        return runner.union([new, self.old_numbers]) if self.old_numbers else new
+        return self.source.runner.union([self.new_numbers, *filter(None, [self.old_numbers])])
 
     def rows(self, numbers: Table) -> Table:
         """(tid, item, the carried columns), in order, under `numbers` or the `kept_tids()`."""
-        runner = self.source.runner
-        with runner.scope() as keep:
-            in_order = numbers == self.numbers and not self.old_numbers
-            placed = self.new_numbers if in_order else runner.table("release/tids.placed", numbers=numbers)
-            tables = {"placed": placed, "n_baskets": max(1, placed.size or 0), **self._parts(self.columns)}
-            return keep(runner.sliced("release/file.sorted", self.source.rows.size or self.source.n_baskets, **tables))
+        return self.source.runner.table("release/file.sorted", numbers=numbers, **self._parts(self.columns))
 
     def unsorted_rows(self, columns: Sequence[Column]) -> Table:
         """A query for (tid, item, the columns)."""

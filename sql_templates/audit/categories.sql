@@ -70,6 +70,7 @@ SELECT DISTINCT category FROM {{ values }} AS v WHERE category IS NOT NULL
 -- In: values, members. Out: category, name.
 SELECT category, name FROM {{ values }} AS v
 WHERE category IS NOT NULL AND NOT EXISTS (SELECT 1 FROM {{ members }} AS m WHERE m.name = v.name)
+    AND category NOT IN (SELECT typed FROM {{ members }} AS m)
 
 -- name: overlaps
 -- An item that two of the secrets' names would claim: two categories, or a category and the item's own name.

@@ -15,10 +15,7 @@ LEFT JOIN {{ basket_values }} AS v ON v.t = b.t
 {% endif %}
 
 -- name: sorted
--- One run of the baskets.
--- In: those of `decoded`, but placed(t, tid, place) for numbers, where place counts from 0 in the order of tid; n_baskets, slice.
--- Out: tid, item, the columns.
-{% set numbers %}(SELECT t, tid FROM {{ placed }} WHERE {{ sql.div("place * " ~ slice[1], n_baskets) }} = {{ slice[0] }}){% endset %}
+-- In: those of `decoded`. Out: the same, in order.
 {% include "release/file.decoded.sql" %}
 
 ORDER BY 1, 2{% for _ in columns %}, {{ loop.index + 2 }}{% endfor %}

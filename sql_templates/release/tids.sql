@@ -2,11 +2,11 @@
 
 -- name: shuffled
 -- New basket numbers in a random order, which goes by the baskets' keys and not by their handles.
--- In: baskets(t, key), salt, first (the lowest number). Out: t, tid, place (from 0).
+-- In: baskets(t, key), salt, first (the lowest number). Out: t, tid.
 WITH dealt AS (
     SELECT t, luck, luck % 1024 AS pile FROM (SELECT t, {{ sql.luck(salt, "key") }} AS luck FROM {{ baskets }} AS b) AS b
 )
-SELECT t, place + {{ first }} AS tid, place FROM ({{ sql.numbered("dealt", "place", "pile", "luck") }}) AS b
+SELECT t, place + {{ first }} AS tid FROM ({{ sql.numbered("dealt", "place", "pile", "luck") }}) AS b
 
 -- name: keys
 -- Where baskets are inserted or edited, their order must not be undone without the salt.
@@ -34,11 +34,6 @@ SELECT t, row_number() OVER (ORDER BY {{ by }}) - 1 AS turn FROM {{ numbers }} A
 -- name: given
 -- In: lacking(t, turn), unused(turn, tid). Out: t, tid.
 SELECT l.t, u.tid FROM {{ lacking }} AS l JOIN {{ unused }} AS u ON u.turn = l.turn
-
--- name: placed
--- Each basket's place in the order of its tid.
--- In: numbers(t, tid). Out: t, tid, place (from 0).
-SELECT t, tid, row_number() OVER (ORDER BY tid) - 1 AS place FROM {{ numbers }} AS b
 
 -- name: type
 -- The type of the basket ids, and whether every id is a UUID.

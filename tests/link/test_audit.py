@@ -46,8 +46,9 @@ def test_a_failed_check_of_an_unchanged_file(cli, source):
     assert "Nothing had to change" not in ran.out
 
 
-def test_an_unchanged_file_that_passes_is_not_simply_for_sending(source):
-    verdict = open_baskets(source).verify(itemsets=["i30,i31"], original=open_baskets(source))
+def test_an_unchanged_file_that_passes_is_not_simply_for_sending():
+    source = open_baskets([{"a", "b", "c"}, {"a", "c"}, {"b", "c"}, {"c"}] * 50)
+    verdict = source.verify(itemsets=["a,b"], original=source)
     assert (verdict.hidden, verdict.advice.action) == (True, "send only if")
 
 
@@ -60,8 +61,12 @@ def test_counts_are_of_all_links_and_not_of_those_listed(cli, tmp_path):
 
 
 def test_a_classic_rule_just_under_its_threshold_is_not_called_hidden():
-    baskets = [{"a", "b"}] * 36 + [{"a"}] * 64 + [{"b"}] * 100 + [{"c"}] * 200
-    audit = open_baskets(baskets).classic_hide(rules=["a => b"], min_count=5, min_confidence=0.35, margin=0).audit
+    baskets = [{"a", "b", "c"}] * 36 + [{"a", "c"}] * 64 + [{"b", "c"}] * 100 + [{"c"}] * 200
+    audit = (
+        open_baskets(baskets)
+        .classic_hide(rules=["a => b"], min_count=5, min_confidence=0.35, margin=0, protect=["a"])
+        .audit
+    )
     assert (audit.hidden, audit.linked, audit.advice.action) == (True, False, "send only if")
     assert "lower thresholds still find them: a => b is in 34 baskets against 5, at 34." in audit.verdict
     assert "against 35.0%" in audit.advice.text

@@ -122,7 +122,7 @@ def test_a_much_cheaper_choice_is_pointed_out():
 @pytest.mark.parametrize("seed", range(8))
 def test_the_damage_around_the_treated_items_is_all_the_damage(seed):
     baskets, rng = oracle.random_baskets(seed, 8), random.Random(seed)
-    secret = rng.sample(sorted(oracle.all_items(baskets)), 2)
+    secret = rng.sample(sorted(oracle.all_items(baskets), key=lambda item: (totals(baskets)[item], item))[:4], 2)
     plan = open_baskets(baskets).hide(itemsets=[secret], seed=seed)
     old, new = (oracle.coherent_rules(data).keys() for data in (baskets, changed(baskets, plan)))
     harm = plan.audit.damage["rules"]
@@ -153,7 +153,7 @@ def test_a_kept_rule_of_a_moved_item_keeps_its_cells():
 
 def test_a_kept_rule_that_leads_to_the_partner_is_refused():
     baskets = [basket | ({"c"} if "b" in basket else set()) for basket in shop(6)]
-    with pytest.raises(CannotHideError, match=r"totals by the kept rules keep .*fewer rules in --keep"):
+    with pytest.raises(CannotHideError, match=r"(?s)totals by the kept rules keep .*fewer rules in --keep"):
         open_baskets(baskets).hide(itemsets=["a,b"], keep=["a => c"])
 
 

@@ -71,13 +71,10 @@ def test_verify_checks_the_totals_of_slices_and_of_files(tmp_path):
 
 
 def test_the_releases_of_a_ledger_are_totals_too(tmp_path):
-    connection, ledger = (
-        chain(0, alike=True, n_stores=8, n_baskets=4000),
-        {"ledger": tmp_path / "l", "new_ledger": True},
-    )
+    connection, ledger = chain(0, alike=True), {"ledger": tmp_path / "l", "new_ledger": True}
 
     def month_by_month():
-        for month in range(8):
+        for month in range(12):
             source = open_baskets(connection, table="transactions", where=f"store = {month}")
             source.hide(**SECRET, **ledger).to_table(f"month{month}")
 

@@ -27,7 +27,7 @@ def same(connection, select, one="transactions", other="released"):
 
 
 def test_a_swap_keeps_every_total_and_each_baskets_own_values():
-    connection = sales()
+    connection = sales(n_baskets=720)
     plan = released(connection, **SECRET, carry=COLUMNS, within="store", value="money", keep_tids=True)
     assert same(connection, "SELECT column_name, column_type FROM (DESCRIBE {})")
     assert same(connection, "SELECT item, quantity, money FROM {}")
@@ -36,7 +36,7 @@ def test_a_swap_keeps_every_total_and_each_baskets_own_values():
     assert same(connection, "SELECT store, item, quantity, money FROM {} WHERE store NOT LIKE 'kiosk%'")
     assert not same(connection, "SELECT tid, item FROM {}")
     assert same(connection, "SELECT item, list_sort(list(money)) FROM {} GROUP BY tid, item")  # repeats move together
-    assert "6 values of store were treated as one" in plan.audit.notes[0]
+    assert "7 values of store were treated as one" in plan.audit.notes[0]
     assert (plan.audit.value.before == plan.audit.value.after, plan.audit.value.items) == (True, [])
     assert open_baskets(connection, table="released").verify(itemsets=["a,b"], by="store")
 

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from coherent_sql.load.names import column_named
 
 TRIMMED = "TRIMMED VARCHAR"  # stands for the type of a text column that its reader has already trimmed
+CARRYING = "--carry, --within, --value or --customer"  # the options whose columns are read along with the lines
 
 Kind = Literal["exact", "fraction", "other"]
 Types = Mapping[str, str]  # by column name
@@ -36,7 +37,7 @@ def carried_types(names: tuple[str, ...], columns: Types | None) -> dict[str, st
     if columns is None:
         return dict.fromkeys(names, "")
     shed = rf"{TRIMMED}|ENUM\((?:'[^']*'|[^')])*\)"
-    real = [column_named(name, columns, "--carry, --within or --value") for name in names]
+    real = [column_named(name, columns, CARRYING) for name in names]
     return {name: re.sub(r"(?i) collate \w+", "", re.sub(shed, "VARCHAR", columns[name])) for name in real}
 
 

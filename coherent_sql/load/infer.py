@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from coherent_sql.errors import InputError, OptionError
 from coherent_sql.load import words
-from coherent_sql.load.columns import is_list
+from coherent_sql.load.columns import CARRYING, is_list
 from coherent_sql.load.long import expressions
 from coherent_sql.load.names import column_named, listed, plain
 from coherent_sql.load.options import Layout, Plan, ReadOptions
@@ -26,7 +26,7 @@ def infer(rows: Rows, options: ReadOptions) -> Plan:
         raise OptionError(f"--tid and --item-column both name {item[0]!r}.")
     taken = {*tid, *item, *named("--ignore", *options.ignore), *named("--by", options.by)}
     left = [name for name in rows.columns if name not in taken]  # these may hold the key
-    carried = named("--carry, --within or --value", *options.carry)
+    carried = named(CARRYING, *options.carry)
     free = [name for name in left if name not in carried and not _is_index(rows, name)]  # and these the items
     free = [name for name in free if name not in rows.from_paths or words.item_columns([name])]
     if layout in ("wide", "attributes", "quantities"):

@@ -43,7 +43,7 @@ def open_lookup(runner: DuckDBRunner, database: Tables | None, options: ReadOpti
         if name in options.frames:
             rows = open_frame(runner, options.frames[name], name)
         elif database and may_be_table:
-            rows = database.rows(database.find(name))
+            rows = database.rows(database.find(name, "a lookup is a file, or a table beside the baskets"))
         else:
             rows = open_files(runner, (name,), ReadOptions(header=True, encoding=options.encoding))
         return Catalogue(rows.fetch(list(rows.columns), ()), rows.columns, rows.escaped)

@@ -41,7 +41,7 @@ class Tables(ABC):
     def origin(self, entry: Entry, plan: Plan, options: ReadOptions, rows: Rows) -> Origin | str:
         """The table as a change script must address it, or why none can."""
 
-    def find(self, name: str | None) -> Entry:
+    def find(self, name: str | None, mend: str = "give --table") -> Entry:
         wanted, entries = name or DEFAULT_TABLE, self.entries()
         if not entries:
             raise InputError(f"There is no table {wanted!r}: the database has no tables.")
@@ -52,4 +52,4 @@ class Tables(ABC):
         if name is None and self.only_table_is_default and len(entries) == 1:
             return entries[0]
         known = choices(wanted, [".".join(entry.path[1 + entry.bare :]) for entry in found or entries], "tables")
-        raise InputError(f"There is {'more than one' if found else 'no'} table {wanted!r}; give --table. {known}")
+        raise InputError(f"There is {'more than one' if found else 'no'} table {wanted!r}; {mend}. {known}")

@@ -93,3 +93,16 @@ def test_what_cannot_be_read_is_named(sqlite):
     source.write_bytes(source.read_bytes()[:200])
     with pytest.raises(InputError, match="as a SQLite database"):
         open_baskets(source).info()
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--catalogue", "no table 'nope'; a lookup is a file, or a table beside the baskets"),
+        ("--customer", "or --customer"),
+    ],
+)
+def test_a_missing_lookup_or_column_is_blamed_on_its_own_option(option, message, sqlite, cli):
+    source = sqlite("CREATE TABLE sales (bill INT, sku TEXT)", [(1, "tea"), (1, "jam"), (2, "tea")])
+    failed = cli("links", source, option, "nope")
+    assert (failed.code, message in failed.err) == (2, True)

@@ -14,46 +14,78 @@ from helpers import BIN, ROOT
 
 from coherent_sql import open_baskets, sql_script
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-RUNNABLE = re.compile(r"^```(console|python|toml)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+README = ROOT / "README.md"
+CONTENTS = [ROOT / name for name in re.findall(r"\]\((.+?\.md)\)", README.read_text().partition("## Manual")[2])]
+PAGES = [README, *CONTENTS]  # in reading order
+SPARK = ROOT / "docs/spark.md"
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 
-def run_page(page):
-    """A `console` block is commands after $, each followed by lines it must print; `...` stands for any."""
+def faults_of(page):
+    """Run a page's blocks. A `toml` block is saved under the name in its first line, and the Python runs last."""
     program = ""
-    for kind, text in RUNNABLE.findall(page.read_text()):
+    for kind, text in BLOCK.findall(page.read_text()):
         if kind == "toml":
-            Path("policy.toml").write_text(text)
+            Path(text.partition("\n")[0].removeprefix("# ")).write_text(text)
         elif kind == "python":
             program += text
-        else:
+        elif kind == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
-                script = f"PATH={shlex.quote(str(BIN))}:$PATH; {command}"
-                ran = subprocess.run(script, shell=True, capture_output=True, text=True, check=False)
-                assert ran.returncode == ("EXPOSED:" in shown), (command, ran.stderr)
-                for line in shown.splitlines():
-                    assert line.removesuffix("...") in ran.stdout + ran.stderr, (command, ran.stdout)
-    subprocess.run([sys.executable, "-c", program], check=True)
+                if fault := fault_of(command, shown):
+                    yield f"{page.name}: $ {command}\n{fault}"
+    if program and (ran := subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)).returncode:
+        yield f"{page.name}: {ran.stderr}"
+
+
+def fault_of(command, shown):
+    """The command must print the lines that are shown, in that order. `...` stands for the rest of a line."""
+    script = f"PATH={shlex.quote(str(BIN))}:$PATH; {command}"
+    ran = subprocess.run(script, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    printed = iter(ran.stdout.splitlines())
+    for line in (line for line in shown.splitlines() if line not in ("", "...")):
+        if not any(each.startswith(line[:-3]) if line.endswith("...") else each == line for each in printed):
+            return f"does not print {line!r}:\n{ran.stdout}"
+    return None if ran.returncode == ("EXPOSED:" in shown) else f"exits with {ran.returncode}:\n{ran.stdout}"
 
 
 @pytest.mark.parametrize(
-    "page",
+    "pages",
     [
-        pytest.param(page, id=page.name, marks=[pytest.mark.spark] * (page.name == "spark.md"))
-        for page in PAGES
-        if RUNNABLE.search(page.read_text())
+        pytest.param([page for page in PAGES if page != SPARK], id="manual"),
+        pytest.param([SPARK], id="spark", marks=pytest.mark.spark),
     ],
 )
-def test_examples(page, tmp_path, monkeypatch):
+def test_examples_run_in_reading_order_in_one_folder(pages, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("fixtures").symlink_to(ROOT / "fixtures")
-    run_page(page)
+    faults = [fault for page in pages for fault in faults_of(page)]
+    assert not faults, "\n".join(faults)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links(page):
-    targets = re.findall(r"\]\(([^)#:]+)[)#]", page.read_text())
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_the_readme_lists_every_page():
+    assert sorted(CONTENTS) == sorted([*ROOT.glob("docs/*.md"), ROOT / "CHANGELOG.md"])
+
+
+def prose(page):
+    return BLOCK.sub("", page.read_text())
+
+
+def anchors(page):
+    """As GitHub makes them."""
+    titles = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles]
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "fixtures/README.md"], ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_anchors_and_benchmarks_exist(page):
+    def is_dead(link):
+        name, _, anchor = link.partition("#")
+        target = page.parent / name if name else page
+        return not target.exists() or bool(anchor and anchor not in anchors(target))
+
+    links = re.findall(r"\]\(([^):]+)\)", prose(page))
+    programs = [str(ROOT / name) for name in re.findall(r"benchmarks/\w+\.py", page.read_text())]
+    assert list(filter(is_dead, links + programs)) == []
 
 
 def test_the_command_reference_is_current():

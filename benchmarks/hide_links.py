@@ -117,7 +117,7 @@ def harder(data, folder):
         ("online_retail.parquet", retail, {"itemsets": ["21086,21094", "22745,22748", "23254,23256"]}),
         ("online_retail.parquet", retail, {"itemsets": ["22745,22748"], "carry": ["Quantity", "UnitPrice"]}),
         ("completejourney_transactions.parquet", january, {"items": ["product_category=BABY HBC"]}),
-        ("completejourney_transactions.parquet", january, {"itemsets": ["866172,954966"], "within": "store_id"}),
+        ("completejourney_transactions.parquet", journey, {"itemsets": ["866172,954966"], "within": "store_id"}),
         (
             "completejourney_transactions.parquet",
             january,

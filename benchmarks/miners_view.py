@@ -61,7 +61,7 @@ class Recipient:
 
     def ranks(self, pair):
         """The pair's best rank on each kind of test. Ties go against the secret."""
-        a, b = sorted(self.index[name] for name in pair)
+        a, b = sorted(self.index[name.upper()] for name in pair)
         keys, measures = self.measures
         found = np.flatnonzero(keys == a * len(self.n) + b)
         holes = [

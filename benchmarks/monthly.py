@@ -1,6 +1,6 @@
 """Releases as they are made month after month, checked by code that shares nothing with the product.
 
-python benchmarks/monthly.py ../shared [year] [private] [growing] [months] [pooled] [carried]
+python benchmarks/monthly.py ../shared [year] [stores] [private] [growing] [months] [pooled] [carried]
 """
 
 import os
@@ -25,7 +25,10 @@ MONTHS = {"Online Retail": "InvoiceDate[:7]", "Complete Journey": "month(transac
 def timed(*arguments):
     start = time.perf_counter()
     ran = subprocess.run([COMMAND, *map(str, arguments)], capture_output=True, text=True, check=False)
-    return time.perf_counter() - start, f"exit {ran.returncode}: {(ran.stdout or ran.stderr).splitlines()[0][:200]}"
+    return (
+        time.perf_counter() - start,
+        f"exit {ran.returncode}: {(ran.stdout.splitlines() or ran.stderr.splitlines()[-2:])[0][:200]}",
+    )
 
 
 def journey(data):
@@ -48,6 +51,19 @@ def year(data):
     for what in [[], ["--by", "store_id"], ["--tid", "household_id"]]:
         print("Pool", *what, timed("verify", "m*.parquet", *secrets, *what)[1], flush=True)
     print("Source by household", timed("verify", source, "--tid", "household_id", *reading[3:], *secrets)[1])
+
+
+def stores(data):
+    """Totals by store and month name these partners, so the series must be refused."""
+    _, reading, catalogue = journey(data)
+    for k, secret in enumerate([["--itemset", "866172,954966"], ["--item", "product_category=BABY FOODS"]]):
+        terms = [*catalogue, *secret, "--within", "store_id", "--ledger", f"stores{k}", "--new-ledger"]
+        for month in range(1, 13):
+            where = f"month(transaction_timestamp) = {month}"
+            said = timed("hide", *reading, "--where", where, *terms, "--out", f"s{k}-{month}.parquet")[1]
+            if not said.startswith("exit 0"):
+                break
+        print(f"{secret[1]} within stores, month {month}: {said}", flush=True)
 
 
 def private(data):
@@ -159,7 +175,7 @@ def carried(data):
 
 
 if __name__ == "__main__":
-    shared, parts = Path(sys.argv[1]).resolve() / "data", [year, private, growing, months, pooled, carried]
+    shared, parts = Path(sys.argv[1]).resolve() / "data", [year, stores, private, growing, months, pooled, carried]
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         for part in parts:

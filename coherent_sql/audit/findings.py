@@ -1,7 +1,7 @@
 """What the recount of one data set found: the rules that hold and the links that show."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, islice
 
@@ -51,6 +51,13 @@ class Findings:
     def partners(self) -> list[Pair]:
         """The same, but only those that really go together."""
         return self._first(link for link in self.showing if link.view.beyond_length and not link.own)
+
+    def listing(self, data: Recount, policy: Policy, pairs: Sequence[Pair]) -> "Findings":
+        """The same findings of `data`, with the figures of some more pairs."""
+        if not pairs:
+            return self
+        with data.runner.scope():
+            return replace(self, links=LinkRecount(data, policy, pairs).links()[0])
 
     def joined(self, slices: "Findings") -> "Findings":
         """With the findings of the same baskets, slice by slice.

@@ -29,7 +29,7 @@ class Disclosure(NamedTuple):
 
 def by_baskets(data: Recount, policy: Policy, partners: Iterable[Pair], groups: Table, by: str) -> list[Disclosure]:
     """For totals by `groups`, a table of (t, value). `partners` are known ones of secrets that name none."""
-    counts = data.runner.query("audit/totals.by_basket", lines=data.lines, groups=groups)
+    counts = data.runner.query("audit/totals.by_basket", lines=data.lines, baskets=data.baskets, groups=groups)
     return _singled_out(data, policy, partners, counts, by, any_partner=True)
 
 

@@ -12,6 +12,7 @@ VIEW_ROUNDS = 12  # mending one view seldom exposes another, so more rounds mean
 # Links (link/)
 SMALLEST_POOL = 20  # baskets that a --within value needs to be mixed by itself; in fewer, a line would hardly move
 LINK_DEALS = 4  # chance leaves a link in one deal of twenty at most, so four in a row are no chance
+FIRST_SCREEN = 20  # recommendations; a partner that luck puts there would be noticed, though it is no link
 RULE_SIGMAS = 4  # nor is a rule that holds by this many standard deviations
 MOST_DEALS = 100  # in a few dozen baskets, most deals may make some rule by chance
 KEPT_SHARE = 0.9  # of a kept rule's baskets; a release that overlaps an earlier one cannot keep every count exact

@@ -95,8 +95,10 @@ class Planning:
     def _unlink(self, before: Side, seed: int) -> tuple[Release, Side, Audit]:
         """The goal `link`. Only the treated items change, so the audit looks only around those."""
         source, policy, history = self.source, self.policy, self.replay.history
-        new = unlink(source, before, self.named, policy, self.treated, self.within, history, seed)
-        release, after = from_deal(source, new, self._other(source), self.replay), new.release
+        new = unlink(source, self.data, self.named, policy, self.treated, self.within, history, seed)
+        release = from_deal(source, new, self._other(source), self.replay)
+        # The source's partners say where the treated lines were, so they are looked at only once the deal stands.
+        after = Side(new.release.data, new.release.found.listing(new.release.data, policy, before.found.watched))
         totals, excused = disclosures(new, release.contents.rows, policy, before.found.partners, history)
         changed = {*self.treated_ids, *release.changes.items(source.runner)}
         report = audit(policy, after, before, changed)

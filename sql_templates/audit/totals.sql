@@ -3,14 +3,17 @@
    A thing's *residual* in a value is its count there, less what its share of all lines would give, over the root of
    that. Two things are *alike* as the cosine of their residuals. A thing that follows the crowd has residuals of noise,
    whose direction means nothing, so a constant is added to the partner's length. Most counts are 0, so the sums are
-   rearranged to need only the others. #}
+   rearranged to need only the others.
+
+   A dealt item follows the baskets and not the lines, so it *leans* towards the values with short baskets, as fuel does.
+   That says nothing of its partner, so the lean is taken out of every residual. #}
 {% from "audit/macros.sql" import recommendable %}
 
 -- name: by_basket
--- In: lines(t, i), groups(t, value). Out: i, value, n.
+-- In: lines(t, i), baskets(t), groups(t, value). Out: i, value, n. A row with no i counts the value's baskets.
 SELECT l.i, g.value, count(*) AS n
-FROM {{ lines }} AS l JOIN (SELECT t, {{ sql.luck("value") }} AS value FROM {{ groups }} AS g) AS g ON g.t = l.t
-WHERE l.i IS NOT NULL
+FROM (SELECT t, i FROM {{ lines }} AS l WHERE i IS NOT NULL UNION ALL SELECT t, NULL FROM {{ baskets }} AS b) AS l
+JOIN (SELECT t, {{ sql.luck("value") }} AS value FROM {{ groups }} AS g) AS g ON g.t = l.t
 GROUP BY l.i, g.value
 
 -- name: by_line
@@ -19,17 +22,22 @@ SELECT i, {{ sql.luck(field) }} AS value, count(*) AS n FROM {{ rows }} AS r WHE
 
 -- name: counts
 -- The same for categories too, each count with the one `expected`.
--- In: counts(i, value, n)[, groups]. Out: i, value, n, total, share, expected.
-WITH share AS (
-    SELECT value, {{ sql.cast("sum(n)", "double") }} / sum(sum(n)) OVER () AS share FROM {{ counts }} AS c GROUP BY value
+-- In: counts(i, value, n)[, groups]. Out: i, value, n, total, share, expected, tilt (the lean of one line there).
+WITH summed AS (
+    SELECT value, {{ sql.cast("sum(CASE WHEN i IS NOT NULL THEN n END)", "double") }} AS n_lines, sum(CASE WHEN i IS NULL THEN n END) AS n_baskets
+    FROM {{ counts }} AS c GROUP BY value HAVING count(i) > 0
+), compared AS (
+    SELECT value, n_lines / sum(n_lines) OVER () AS share, n_baskets / n_lines * sum(n_lines) OVER () / sum(n_baskets) OVER () - 1 AS shorter FROM summed
+), share AS (
+    SELECT value, share, coalesce(shorter / sqrt(1e-12 + sum(share * shorter * shorter) OVER ()), 0) AS tilt FROM compared
 ), counted AS (
-    SELECT i, value, {{ sql.cast("n", "double") }} AS n FROM {{ counts }} AS c
+    SELECT i, value, {{ sql.cast("n", "double") }} AS n FROM {{ counts }} AS c WHERE i IS NOT NULL
 {% if groups %}
     UNION ALL
     SELECT g.thing, c.value, sum(c.n) FROM {{ counts }} AS c JOIN {{ groups }} AS g ON g.i = c.i GROUP BY g.thing, c.value
 {% endif %}
 )
-SELECT c.i, c.value, c.n, t.total, s.share, t.total * s.share AS expected
+SELECT c.i, c.value, c.n, t.total, s.share, t.total * s.share AS expected, s.tilt
 FROM counted AS c
 JOIN share AS s ON s.value = c.value
 JOIN (SELECT i, sum(n) AS total FROM counted GROUP BY i) AS t ON t.i = c.i
@@ -39,7 +47,8 @@ JOIN (SELECT i, sum(n) AS total FROM counted GROUP BY i) AS t ON t.i = c.i
 -- `agreement` in those that the values' own sizes allow, so that one value alone gives 1 at most.
 -- In: counts, terms, things, sizes, damping. Out: a, b, level, likeness, noise, agreement.
 WITH thing AS (
-    SELECT i, min(total) AS total, greatest(0, sum(n * n / expected) - min(total)) AS spread FROM {{ counts }} AS c GROUP BY i
+    SELECT i, total, lean, greatest(0, squares - total - lean * lean) AS spread
+    FROM (SELECT i, min(total) AS total, sum(n * n / expected) AS squares, sum(n * tilt) / sqrt(min(total)) AS lean FROM {{ counts }} AS c GROUP BY i) AS c
 ), subject AS (
     SELECT * FROM thing WHERE i IN (SELECT a FROM {{ terms }} AS t) AND spread > 1e-6
 ), held AS ( -- the subject's own values; in any other, its squared residual is what was expected there
@@ -51,7 +60,7 @@ WITH thing AS (
     GROUP BY h.a, c.i
 ), summed AS (
     SELECT a.i AS a, b.i AS b, a.spread AS spread_a, b.spread AS spread_b, b.total,
-        coalesce(s.product, 0) / sqrt(a.total * b.total) - sqrt(a.total * b.total) AS dot,
+        coalesce(s.product, 0) / sqrt(a.total * b.total) - sqrt(a.total * b.total) - a.lean * b.lean AS dot,
         coalesce(s.weight, 0) + a.total * w.weight + b.total * (h.weight + a.total * v.squares) AS variance
     FROM subject AS a
     JOIN (SELECT a, sum(excess * share) AS weight FROM held GROUP BY a) AS h ON h.a = a.i

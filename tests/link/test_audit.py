@@ -1,12 +1,15 @@
 """What the audit says, in the terminal and in JSON."""
 
 import json
+import shutil
 
 import pytest
-from helpers import connect
+from helpers import ROOT, connect
 from link_oracle import shop, totals
 
 from coherent_sql import open_baskets
+
+FAULTS = ROOT / "fixtures" / "faults"
 
 
 @pytest.fixture
@@ -82,3 +85,24 @@ def test_names_are_labelled_and_keep_their_case(cli, tmp_path):
         terms = ["--item", "SKU-A", "--names", "names.csv:name", "--ignore-case", "--method", method]
         text = cli("hide", "shop.duckdb", *terms, "--dry-run", "--verbose").out
         assert ("sku-" in text.lower(), "A ware,B ware" in text) == (False, True)
+
+
+@pytest.mark.parametrize("case", json.loads((FAULTS / "verdicts.json").read_text()), ids=lambda case: case["file"])
+def test_files_that_once_got_the_wrong_verdict(case, cli, tmp_path):
+    shutil.copytree(FAULTS, tmp_path, dirs_exist_ok=True)
+    ran = cli(*case["args"])
+    if case["file"] == "space_twins_a.csv":
+        assert (ran.code, "differ only in spaces" in ran.err) == (2, True)
+        ran = cli(*case["args"], "--ignore-case")
+    assert ran.code == case["right"]["exit"]
+
+
+def test_money_is_read_as_tills_write_it(cli, tmp_path):
+    rows = [f'{tid},{item},"$1,000.50"' for tid, basket in enumerate(shop(1, 60)) for item in sorted(basket)]
+    (tmp_path / "till.csv").write_text("\n".join(["tid,item,price", *rows]))
+    terms = ["--itemset", "a,b", "--value", "price", "--format", "json"]
+    hidden = cli("hide", "till.csv", *terms, "--carry", "price", "--out", "release.csv")
+    checked = cli("verify", "release.csv", *terms, "--original", "till.csv")
+    for ran in (hidden, checked):
+        money = json.loads(ran.out)["value"]
+        assert money["before"] == money["after"] == 1000.5 * len(rows)

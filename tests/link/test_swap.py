@@ -294,3 +294,12 @@ def test_reprs(bakery):
     )
     assert (repr(plan).startswith("HIDDEN"), repr(verdict).startswith("EXPOSED")) == (True, True)
     assert "Donuts,Juice</td>" in plan._repr_html_()
+
+
+def test_luck_does_not_leave_the_partner_among_the_first_recommendations():
+    rng = random.Random(0)
+    baskets = [{f"i{k}" for k in range(100) if rng.random() < 0.1} | {"x"} for _ in range(600)]
+    baskets = [basket | {"a", "b"} if k % 10 == 0 else basket for k, basket in enumerate(baskets)]
+    for seed in range(6):
+        (link,) = open_baskets(baskets).hide(itemsets=["a,b"], seed=seed).audit.links
+        assert link.view.place > 20 or link.view.chance_place <= max(20, 2 * link.view.place)

@@ -93,3 +93,10 @@ def test_false_alarms_on_data_with_no_link():
         for seed in range(trials)
     )
     assert alarms <= 0.05 * trials
+
+
+def test_an_evenly_dealt_item_is_not_taken_for_the_partner_of_what_sells_in_short_baskets():
+    connection = chain(0, alike=False, n_stores=40)
+    connection.execute("INSERT INTO transactions SELECT 5000 + k, 'fuel', k % 20, 1 FROM range(9000) AS t(k)")
+    open_baskets(connection).hide(items=["a"], carry="store", seed=1).to_table("released")
+    assert open_baskets(connection, table="released").verify(items=["a"], by="store").totals == []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from coherent_sql.audit.compare import Side
 from coherent_sql.audit.findings import Findings, findings
 from coherent_sql.audit.named import Named
+from coherent_sql.audit.recount import Recount
 from coherent_sql.audit.secrets import secrets
 from coherent_sql.audit.treated import Unit
 from coherent_sql.engine.runner import Table
@@ -37,7 +38,7 @@ class Unlinked:
 
 def unlink(
     source: Source,
-    before: Side,
+    data: Recount,
     named: Named,
     policy: Policy,
     treated: Sequence[Unit],
@@ -54,8 +55,8 @@ def unlink(
 
     def recount(dealt: Table) -> Recounted:
         lines = runner.union([others.distinct, runner.query("release/contents.lines", rows=dealt), *repeated])
-        release = before.data.with_lines(lines)
-        whole = findings(release, policy, before.found.watched)
+        release = data.with_lines(lines)
+        whole = findings(release, policy)
         found = [
             whole if view is release and part == policy else findings(view, part)
             for part, view in views(release, policy, history)

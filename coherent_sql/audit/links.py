@@ -14,6 +14,7 @@ from coherent_sql.syntax import show_itemset
 FALSE_ALARMS = 0.05  # the most often that data with no link fails the test, all pairs together
 MOST_LISTED = 2_000  # for each secret; more are counted
 MOST_PLACED = 20  # of those are also given the place that chance would give them
+MANY_PAIRS = 20_000  # from here it pays to screen them first
 
 TEST = (
     "Links are found by one-sided binomial tests, over all baskets and among baskets with as many other lines, "
@@ -72,9 +73,14 @@ class LinkRecount:
             runner.table("audit/recount.totals", lines=tables["held"], sliced=data.sliced) if compound else data.totals
         )
         tables["subjects"] = runner.table("audit/things.subjects", groups=things.groups, **tables)
-        for step in ("joint_counts", "pairs", "banded", "margins", "figures"):
-            tables[step] = runner.table(f"audit/links.{step}", **tables)
-        tested = runner.query("audit/links.test", rate=FALSE_ALARMS / max(1, len(secrets(policy))), **tables)
+        tables["joint_counts"] = runner.table("audit/links.joint_counts", **tables)
+        pairs = runner.table("audit/links.pairs", rate=FALSE_ALARMS / max(1, len(secrets(policy))), **tables)
+        if (pairs.size or 0) > MANY_PAIRS:
+            pairs = runner.table("audit/links.promising", pairs=pairs)
+            first = _figures(data, tables["held"], pairs, both_ways=False)
+            pairs = runner.table("audit/links.surviving", pairs=pairs, figures=first, nearest=MOST_PLACED)
+        tables["figures"] = _figures(data, tables["held"], pairs, both_ways=True)
+        tested = runner.query("audit/links.test", pairs=pairs, **tables)
         self.listed = runner.table(
             "audit/link_view.listed", tested=tested, list_own=not data.sliced, most=MOST_LISTED, **tables
         )
@@ -93,3 +99,13 @@ class LinkRecount:
             links.append(Link(pair, View(*view), group if self.data.sliced else None, own))
             showing[secret] = n_showing
         return links, showing
+
+
+def _figures(data: Recount, held: Table, pairs: Table, *, both_ways: bool) -> Table:
+    runner = data.runner
+    with runner.scope() as keep:
+        banded = runner.table("audit/links.banded", held=held, baskets=data.baskets, pairs=pairs)
+        margins = runner.table(
+            "audit/links.margins", banded=banded, baskets=data.baskets, pairs=pairs, both_ways=both_ways
+        )
+        return keep(runner.table("audit/links.figures", pairs=pairs, margins=margins, both_ways=both_ways))

@@ -18,7 +18,10 @@ GROUP BY h.grp, h.i, l.i
 
 -- name: pairs
 -- The pairs to test: those that a secret names (`own`), and the others it covers that share two baskets, or would by chance.
--- In: terms, subjects, things, totals, sizes, joint_counts. Out: secret, grp, a, b, own, checked, n_both, n_a, n_b, unit_a, unit_b.
+-- Each secret has an equal part of the false-alarm rate, and splits it among the three ways for each pair that it
+-- covers to show (Bonferroni).
+-- In: terms, subjects, things, totals, sizes, joint_counts, rate (for each secret).
+-- Out: secret, grp, a, b, own, checked, n_both, n_a, n_b, n_baskets, unit_a, unit_b, threshold.
 WITH common AS ( -- only these can be expected to share two baskets
     SELECT t.grp, t.i, t.n, z.n AS n_baskets
     FROM {{ totals }} AS t
@@ -47,14 +50,37 @@ WITH common AS ( -- only these can be expected to share two baskets
     JOIN {{ things }} AS b ON b.i = p.b
     -- The items of a category go together, and with it, by definition.
     WHERE t.b IS NULL AND (b.level = 'item' OR b.level = 'category' AND p.a < 0) AND b.i <> t.a AND b.unit <> t.a
+), present AS ( -- a category counts twice, since it is also paired with the other categories
+    SELECT s.term, n.grp, count(*) AS n, count(CASE WHEN s.i < 0 THEN 1 END) AS n_categories
+    FROM {{ subjects }} AS s JOIN {{ totals }} AS n ON n.i = s.i
+    GROUP BY s.term, n.grp
+), covered AS (
+    SELECT t.secret, sum(CASE WHEN t.b IS NULL THEN (a.n + a.n_categories) * (every.n - 1) ELSE a.n * b.n END) AS n_pairs
+    FROM {{ terms }} AS t
+    JOIN present AS a ON a.term = t.a
+    LEFT JOIN present AS b ON b.term = t.b AND b.grp = a.grp
+    JOIN (SELECT grp, count(*) AS n FROM {{ totals }} AS t WHERE i >= 0 GROUP BY grp) AS every ON every.grp = a.grp
+    WHERE t.checked
+    GROUP BY t.secret
 )
-SELECT p.*, coalesce(j.n_both, 0) AS n_both, n_a.n AS n_a, n_b.n AS n_b, a.unit AS unit_a, b.unit AS unit_b
+SELECT p.*, coalesce(j.n_both, 0) AS n_both, n_a.n AS n_a, n_b.n AS n_b, z.n AS n_baskets, a.unit AS unit_a, b.unit AS unit_b,
+    {{ rate | literal }} / 3 / greatest(1, c.n_pairs) AS threshold
 FROM (SELECT secret, grp, a, b, bool_or(own) AS own, bool_or(checked) AS checked FROM pair GROUP BY secret, grp, a, b) AS p
 JOIN {{ totals }} AS n_a ON n_a.i = p.a AND n_a.grp = p.grp
 JOIN {{ totals }} AS n_b ON n_b.i = p.b AND n_b.grp = p.grp
 JOIN {{ things }} AS a ON a.i = p.a
 JOIN {{ things }} AS b ON b.i = p.b
 LEFT JOIN {{ joint_counts }} AS j ON j.a = p.a AND j.b = p.b AND j.grp = p.grp
+JOIN {{ sizes }} AS z ON z.grp = p.grp
+LEFT JOIN covered AS c ON c.secret = p.secret
+
+-- name: promising
+-- A first screen for many pairs. No p-value for k shared baskets of n is under (k / n) ^ k, and a pair that is apart
+-- needs some by chance. Each secret keeps one pair, to say how near it came.
+-- In: pairs. Out: the same columns.
+SELECT * EXCEPT (place)
+FROM (SELECT *, row_number() OVER (PARTITION BY secret ORDER BY n_both DESC, grp, a, b) AS place FROM {{ pairs }} AS p) AS p
+WHERE own OR place = 1 OR n_a * n_b >= 2 * n_baskets OR 3 * n_both > n_baskets OR power(n_both / n_baskets, n_both) <= threshold
 
 -- name: banded
 -- The baskets of the things in those pairs and of their units, with the band of their `whole` length and of their `other` lines.
@@ -70,12 +96,12 @@ JOIN {{ baskets }} AS b ON b.t = h.t
 -- name: margins
 -- How many baskets hold a thing in each band of the lines other than a unit. Only the baskets that hold the unit
 -- leave the band of their whole length, so they alone are counted again.
--- In: banded, baskets, pairs. Out: grp, unit, i, kind, band, n.
+-- In: banded, baskets, pairs, both_ways. Out: grp, unit, i, kind, band, n.
 WITH wanted AS (
     SELECT DISTINCT grp, unit, i
     FROM (
         SELECT grp, unit, {{ sql.unnest(sql.list("a", "b", EVERY)) }} AS i
-        FROM (SELECT grp, a, b, {{ sql.unnest(sql.list("unit_a", "unit_b", EVERY)) }} AS unit FROM {{ pairs }} AS p) AS p
+        FROM (SELECT grp, a, b, {{ sql.unnest(sql.list("unit_a", "unit_b" if both_ways else "unit_a", EVERY)) }} AS unit FROM {{ pairs }} AS p) AS p
     ) AS p
 ), few AS ( -- one of any two things whose shared baskets are needed
     SELECT a AS i FROM {{ pairs }} AS p UNION SELECT unit_a FROM {{ pairs }} AS p UNION SELECT unit_b FROM {{ pairs }} AS p WHERE unit_b <> b
@@ -110,22 +136,34 @@ HAVING sum(n) > 0
 
 -- name: figures
 -- What chance gives each pair: over all baskets (figure 0), and in the bands of the lines other than a (1) and than b (2).
--- In: pairs, margins. Out: grp, a, b, figure, n_both, chance, forced, free.
+-- In: pairs, margins, both_ways (whether to give the last). Out: grp, a, b, figure, n_both, chance, forced, free.
 SELECT p.grp, p.a, p.b, p.figure, p.n_both, {{ expectation("x.n", "y.n", "z.n") }}
 FROM (
     SELECT DISTINCT grp, a, b, n_both, figure, CASE figure WHEN 1 THEN unit_a WHEN 2 THEN unit_b ELSE {{ EVERY }} END AS unit
-    FROM (SELECT *, {{ sql.unnest(sql.list(0, 1, 2)) }} AS figure FROM {{ pairs }} AS p) AS p
+    FROM (SELECT *, {{ sql.unnest(sql.series(0, 2 if both_ways else 1)) }} AS figure FROM {{ pairs }} AS p) AS p
 ) AS p
 JOIN {{ margins }} AS x ON x.grp = p.grp AND x.unit = p.unit AND x.i = p.a
 JOIN {{ margins }} AS y ON y.grp = p.grp AND y.unit = p.unit AND y.i = p.b AND y.kind = x.kind AND y.band = x.band
 JOIN {{ margins }} AS z ON z.grp = p.grp AND z.unit = p.unit AND z.i = {{ EVERY }} AND z.kind = x.kind AND z.band = x.band
 GROUP BY p.grp, p.a, p.b, p.figure, p.n_both
 
+-- name: surviving
+-- A second screen. The bands of b are dear, since there are many b, and a pair shows only if plain chance or the bands
+-- of a say so too.
+-- In: pairs, figures (without the last), nearest (how many of each secret stay anyway). Out: the columns of pairs.
+SELECT * EXCEPT (tail, place)
+FROM (
+    SELECT p.*, f.tail, row_number() OVER (PARTITION BY p.secret ORDER BY f.tail NULLS LAST, p.grp, p.a, p.b) AS place
+    FROM {{ pairs }} AS p
+    LEFT JOIN (
+        SELECT grp, a, b, min(tail) AS tail FROM ({{ with_p_values(figures) }}) AS f GROUP BY grp, a, b
+    ) AS f ON f.grp = p.grp AND f.a = p.a AND f.b = p.b
+) AS p
+WHERE own OR place <= {{ nearest }} OR tail <= threshold
+
 -- name: test
--- Each secret has an equal part of the false-alarm rate, and splits it among the three ways for each pair that it
--- covers to show (Bonferroni). `chance` is the figure that decided, and `beyond` says how far the pair is past the bands.
--- In: figures, pairs, terms, subjects, totals, sizes, rate (for each secret).
--- Out: the columns of pairs, n_baskets, threshold, linked, apart, beyond_length, p_value, chance, beyond.
+-- `chance` is the figure that decided, and `beyond` says how far the pair is past the bands.
+-- In: figures, pairs. Out: the columns of pairs, linked, apart, beyond_length, p_value, chance, beyond.
 {% macro of(figure, column, otherwise) %}coalesce(max(CASE WHEN figure = {{ figure }} THEN {{ column }} END), {{ otherwise }}){% endmacro %}
 WITH tested AS (
 {{ with_p_values(figures) }}
@@ -137,27 +175,12 @@ WITH tested AS (
         least({{ of(1, "chance", 0) }}, {{ of(2, "chance", 0) }}) AS lower
     FROM tested
     GROUP BY grp, a, b
-), present AS ( -- a category counts twice, since it is also paired with the other categories
-    SELECT s.term, n.grp, count(*) AS n, count(CASE WHEN s.i < 0 THEN 1 END) AS n_categories
-    FROM {{ subjects }} AS s JOIN {{ totals }} AS n ON n.i = s.i
-    GROUP BY s.term, n.grp
-), covered AS (
-    SELECT t.secret, sum(CASE WHEN t.b IS NULL THEN (a.n + a.n_categories) * (every.n - 1) ELSE a.n * b.n END) AS n_pairs
-    FROM {{ terms }} AS t
-    JOIN present AS a ON a.term = t.a
-    LEFT JOIN present AS b ON b.term = t.b AND b.grp = a.grp
-    JOIN (SELECT grp, count(*) AS n FROM {{ totals }} AS t WHERE i >= 0 GROUP BY grp) AS every ON every.grp = a.grp
-    WHERE t.checked
-    GROUP BY t.secret
 ), bounded AS (
-    SELECT p.*, z.n AS n_baskets, {{ rate | literal }} / 3 / greatest(1, c.n_pairs) AS threshold,
-        coalesce(j.p_plain, 1) AS p_plain, coalesce(j.p_above, 1) AS p_above, coalesce(j.plain, 0) AS plain, j.higher, j.lower,
+    SELECT p.*, coalesce(j.p_plain, 1) AS p_plain, coalesce(j.p_above, 1) AS p_above, coalesce(j.plain, 0) AS plain, j.higher, j.lower,
         -- The values of one column avoid each other by definition.
         CASE WHEN p.unit_a <> p.unit_b AND j.p_below < 1 THEN j.p_below ELSE 1 END AS p_below
     FROM {{ pairs }} AS p
-    JOIN {{ sizes }} AS z ON z.grp = p.grp
     LEFT JOIN judged AS j ON j.grp = p.grp AND j.a = p.a AND j.b = p.b
-    LEFT JOIN covered AS c ON c.secret = p.secret
 )
 SELECT secret, grp, a, b, own, n_both, n_a, n_b, n_baskets, threshold,
     checked AND least(p_plain, p_above) <= threshold AS linked,

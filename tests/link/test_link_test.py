@@ -227,3 +227,16 @@ def test_a_report_has_the_hash_of_what_was_recounted(bakery, tmp_path):
     verdict.write_report(tmp_path / "report.json")
     assert plan.audit.hashes["release"] in (tmp_path / "report.json").read_text()
     assert plan.audit.hashes["source"] not in (tmp_path / "report.json").read_text()
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_screens_for_many_pairs_drop_none_that_shows(seed, monkeypatch):
+    def showing():
+        return open_baskets(shop(seed)).verify(items=["a", "i0", "i30"]).findings.showing
+
+    unscreened = showing()
+    monkeypatch.setattr("coherent_sql.audit.links.MANY_PAIRS", 0)
+    monkeypatch.setattr("coherent_sql.audit.links.MOST_PLACED", 1)
+    assert (
+        [(link.pair, link.view[:9]) for link in showing()] == [(link.pair, link.view[:9]) for link in unscreened] != []
+    )

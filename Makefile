@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SECRETS := --itemset Chocolate,Donuts --itemset Milk,Tea --itemset Bread,Cheese,Coffee
 
-.PHONY: demo test test-spark test-spark-oldest test-install lint bench docs
+.PHONY: demo test test-sweep test-spark test-spark-oldest test-install lint bench docs
 
 demo: .venv/base
 	$(BIN)/coherent-sql mine fixtures/bakery.csv
@@ -14,6 +14,10 @@ demo: .venv/base
 
 test: .venv/extra-test
 	$(BIN)/pytest -q -n auto
+
+# Every seed of the property tests, and the larger public data sets.
+test-sweep: .venv/extra-test
+	$(BIN)/pytest -q -n auto --sweep
 
 test-spark: .venv/extra-test .venv/extra-spark-connect
 	@command -v java >/dev/null || (apt-get update && apt-get install -y openjdk-17-jre-headless)

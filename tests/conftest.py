@@ -1,4 +1,5 @@
 import random
+from collections import defaultdict
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -7,6 +8,32 @@ import pytest
 from coherent_sql.cli.app import run
 
 ROOT = Path(__file__).parent.parent
+
+FEW_SEEDS = 3  # or an eighth of a test's seeds, where that is more
+
+
+def pytest_addoption(parser):
+    parser.addoption("--sweep", action="store_true", help="Run every seed, and the tests marked `sweep`.")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--sweep"):
+        return
+    seeds = defaultdict(set)
+    for item in items:
+        seeds[item.function].add(seed_of(item))
+
+    def is_quick(item):
+        every = sorted(seeds[item.function] - {None})
+        few = every[: max(FEW_SEEDS, len(every) // 8)]
+        return not item.get_closest_marker("sweep") and seed_of(item) in (None, *few)
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
+    items[:] = filter(is_quick, items)
+
+
+def seed_of(item):
+    return item.callspec.params.get("seed") if hasattr(item, "callspec") else None
 
 
 @pytest.fixture

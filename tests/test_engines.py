@@ -96,11 +96,9 @@ def test_a_coherent_plan_passes_duckdbs_verify(engine, bakery, tmp_path, options
     with open_baskets(bakery, engine=engine).hide(**options, seed=1) as plan:
         plan.write(tmp_path / "release.parquet")
     verdict = open_baskets(tmp_path / "release.parquet").verify(**options, original=open_baskets(bakery))
-    assert (verdict.hidden, verdict.audit.damage, verdict.audit.secrets) == (
-        True,
-        plan.audit.damage,
-        plan.audit.secrets,
-    )
+    assert (verdict.hidden, verdict.secrets) == (True, plan.audit.secrets)
+    harm, own = verdict.damage["rules"], plan.audit.damage["rules"]
+    assert (harm.n_lost, harm.n_created) == (own.n_lost, own.n_created)
     itemsets = [itemset.split(",") for itemset in options["itemsets"]]
     assert not oracle.exposed_coherent(parquet_baskets(tmp_path / "release.parquet"), itemsets)
 
@@ -124,7 +122,7 @@ def test_months_with_columns_categories_and_a_ledger(engine, tmp_path, method):
     for table in ("transactions", "products"):
         connection.execute(f"COPY {table} TO '{tmp_path}/{table}.parquet'")
     secret = {"itemsets": ["category=BABY,beer"], "catalogue": tmp_path / "products.parquet", "method": method}
-    terms = {"carry": COLUMNS, "value": "money", "ledger": tmp_path / "ledger", "seed": 1}
+    terms = {"carry": COLUMNS, "value": "money", "ledger": tmp_path / "ledger", "new_ledger": True, "seed": 1}
     terms |= {"within": "store"} if method == "swap" else {}
     for name, last in [("first", 90), ("second", 150)]:
         source = open_baskets(tmp_path / "transactions.parquet", where=f"tid <= {last}", engine=engine)

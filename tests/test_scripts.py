@@ -32,7 +32,7 @@ def run(database, script, table="result"):
         return ran, connection.execute(f"FROM {table}").fetchall()
 
 
-@pytest.mark.parametrize("strategy", ["joins", "bitmaps"])
+@pytest.mark.parametrize("strategy", ["joins", pytest.param("bitmaps", marks=pytest.mark.sweep)])
 @pytest.mark.parametrize("number", range(len(CALLS)))
 def test_mining_scripts_before_and_after_rows_are_added(number, strategy, tmp_path):
     (call, options), database = CALLS[number], tmp_path / "shop.duckdb"

@@ -67,7 +67,7 @@ def edited(
 def dealt(new: Unlinked) -> Contents:
     """The new baskets of the goal `link`: the other lines, and the parcels where they fell."""
     others, runner = new.others, new.others.runner
-    arrived = runner.query("release/contents.lines", rows=new.dealt)
+    arrived = runner.query("hide/changes.lines", rows=new.dealt)
     lines = runner.union([runner.query("hide/source.lines", rows=others.distinct), arrived])
     rows = runner.query("release/contents.rows", staying=others.rows, incoming=new.dealt, columns=others.columns)
     of_basket = _fields(others.columns, of_basket=True)
@@ -85,7 +85,7 @@ def joined(runner: AnyRunner, new: Contents, repeated: Contents) -> Contents:
     """The new baskets and those that go out again."""
 
     def both(part: str) -> Table:
-        again = runner.query("release/contents.of_baskets", table=getattr(repeated, part), baskets=repeated.baskets)
+        again = runner.query("hide/changes.of_baskets", table=getattr(repeated, part), baskets=repeated.baskets)
         return runner.union([getattr(new, part), again])
 
     baskets = runner.union([runner.query("release/contents.handles", baskets=c.baskets) for c in (new, repeated)])

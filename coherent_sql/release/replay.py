@@ -154,7 +154,7 @@ class Replay:
         if not n_differing or policy.recurring == "corrected":
             return recurring
         if policy.recurring == "new":
-            return self.runner.table("hide/link/cut.nothing", rows=recurring)
+            return self.runner.table("hide/changes.nothing", rows=recurring)
         raise InputError(
             f"Of the {counted(n_recurring, 'tid')} that went out before, {n_differing:,} now "
             f"{'holds' if n_differing == 1 else 'hold'} other lines, such as {example!r}. Give --recurring corrected "

@@ -48,3 +48,15 @@ WHERE array_contains({{ protected | literal }}, i)
 -- Numbers that depend on every line and on the order of the source's tids, which a release does not show.
 -- In: covers. Out: two digests.
 SELECT bit_xor(bits), sum({{ sql.cast("block", "wide") }} * id) FROM {{ covers }} AS c
+
+-- name: nothing
+-- In: rows. Out: none of them, under the same columns.
+SELECT * FROM {{ rows }} AS r WHERE FALSE
+
+-- name: lines
+-- In: rows. Out: t, i, each once.
+SELECT DISTINCT t, i FROM {{ rows }} AS r
+
+-- name: of_baskets
+-- In: table(t, ...), baskets(t). Out: the rows of those baskets.
+SELECT * FROM {{ table }} AS r WHERE t IN (SELECT t FROM {{ baskets }} AS b)

@@ -81,14 +81,6 @@ SELECT t, i, TRUE AS own{% for column in columns %}, {{ column.field }}{% endfor
 UNION ALL
 SELECT t, i, FALSE{% for column in columns %}, {{ "NULL" if column.of_basket else column.field }}{% endfor %} FROM {{ incoming }} AS n
 
--- name: lines
--- In: rows. Out: t, i, each once.
-SELECT DISTINCT t, i FROM {{ rows }} AS r
-
--- name: of_baskets
--- In: table(t, ...), baskets(t). Out: the rows of those baskets.
-SELECT * FROM {{ table }} AS r WHERE t IN (SELECT t FROM {{ baskets }} AS b)
-
 -- name: handles
 -- In: baskets(t, ...). Out: t.
 SELECT t FROM {{ baskets }} AS b

@@ -175,7 +175,7 @@ def test_by_cosine_is_the_ranking_that_the_audit_reports(bakery):
     (link,) = baskets.verify(itemsets=["Bread,Cheese"]).links
     ranks = [r.rank for r in baskets.partners(by_cosine=True) if {*r.antecedent, r.item} == {"Bread", "Cheese"}]
     assert ranks == [3, 2]
-    assert link.view.place == 2  # the better of the two directions
+    assert [link.view.place, link.view.place_back] == ranks
 
 
 @pytest.mark.parametrize(

@@ -71,9 +71,9 @@ def first_of_each_group(rules, n):
     return [rule for k, rule in enumerate(rules) if sum(other.group == rule.group for other in rules[:k]) < n]
 
 
-@pytest.mark.parametrize(("seed", "search"), list(enumerate(SEARCHES)))
-def test_searches_keep_the_rules_with_enough_customers(seed, search):
-    baskets, (call, options) = visits(seed), search
+@pytest.mark.parametrize("search", SEARCHES)
+def test_searches_keep_the_rules_with_enough_customers(search):
+    baskets, (call, options) = visits(SEARCHES.index(search)), search
     find = getattr(open_baskets(stored(baskets)), call)
     every = find(**options)
     least = 1 + min(customers(baskets, rule) for rule in every)

@@ -88,6 +88,7 @@ def test_a_secret_that_no_change_of_value_hides_is_refused(itemsets):
 
 
 @pytest.mark.parametrize("fewest_rows", [False, True])
+@pytest.mark.sweep
 def test_no_inserted_mushroom_is_impossible(shared, fewest_rows):
     source = open_baskets(shared / "data" / "mushrooms.csv")
     with source.hide(itemsets=["odor=f,spore_print_color=h"], method="optimal", fewest_rows=fewest_rows) as plan:

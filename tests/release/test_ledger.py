@@ -86,7 +86,7 @@ def test_tids_that_start_again_stop_the_run_until_the_user_says_so():
         assert lines_in(f"again-{name}") == lines_in(name)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.sweep) for seed in (1, 2))])
 def test_pooled_insertions_and_removals_pass_their_own_test(seed):
     inserted, removed, terms = [], [], {"itemsets": ["a,b"], "new_ledger": True, "recurring": "new", "seed": seed}
     for k in range(3):

@@ -54,7 +54,7 @@ def unlink(
     repeated = [_repeated_lines(source, history)] if history else []
 
     def recount(dealt: Table) -> Recounted:
-        lines = runner.union([others.distinct, runner.query("release/contents.lines", rows=dealt), *repeated])
+        lines = runner.union([others.distinct, runner.query("hide/changes.lines", rows=dealt), *repeated])
         release = data.with_lines(lines)
         whole = findings(release, policy)
         found = [
@@ -64,7 +64,7 @@ def unlink(
         return Recounted(Side(release, whole), [each for each in found if each.failing])
 
     if not policy.means.moves:
-        nothing = runner.table("hide/link/cut.nothing", rows=source.rows)
+        nothing = runner.table("hide/changes.nothing", rows=source.rows)
         changes = _changes(source, places, nothing, None)
         return Unlinked(others, others.baskets, nothing, None, None, luck, *recount(nothing), changes)
 
@@ -82,7 +82,7 @@ def _repeated_lines(source: Source, history: History) -> Table:
     """(t, i) of the baskets that go out again, each of which has a row."""
     runner = source.runner
     lines = runner.query("hide/changes.rows", rows=source.lines, changes=history.replay)
-    lines = runner.query("release/contents.of_baskets", table=lines, baskets=history.going)
+    lines = runner.query("hide/changes.of_baskets", table=lines, baskets=history.going)
     return runner.table("hide/source.padded", lines=lines, baskets=history.going)
 
 

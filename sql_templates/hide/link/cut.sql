@@ -130,7 +130,3 @@ FROM {{ treated }} AS r JOIN {{ origins }} AS o ON o.t = r.t AND o.unit = r.unit
 -- What --within discloses: each basket's value, with those of pool 0 as one.
 -- In: values, pools. Out: t, value.
 SELECT v.t, CASE WHEN p.pool = 0 THEN 'few' ELSE v.value END AS value FROM {{ values }} AS v JOIN {{ pools }} AS p ON p.value = v.value
-
--- name: nothing
--- In: rows. Out: none of them, under the same columns.
-SELECT * FROM {{ rows }} AS r WHERE FALSE

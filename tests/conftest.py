@@ -1,3 +1,4 @@
+import os
 import random
 from collections import defaultdict
 from pathlib import Path
@@ -8,6 +9,8 @@ import pytest
 from coherent_sql.cli.app import run
 
 ROOT = Path(__file__).parent.parent
+
+os.environ["SPARK_CONF_DIR"] = str(ROOT / "tests" / "spark_conf")
 
 FEW_SEEDS = 3  # or an eighth of a test's seeds, where that is more
 

@@ -11,6 +11,8 @@ from coherent_sql.cli.app import run
 ROOT = Path(__file__).parent.parent
 os.environ["COLUMNS"] = ""  # pytest imports readline, which exports a width that all output would be fitted to
 
+os.environ["SPARK_CONF_DIR"] = str(ROOT / "tests" / "spark_conf")
+
 FEW_SEEDS = 3  # or an eighth of a test's seeds, where that is more
 
 

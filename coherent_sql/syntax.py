@@ -80,8 +80,8 @@ def rule(value: RuleLike) -> Split:
 def signed_rule(text: str) -> tuple[Split, bool]:
     """A rule as it is printed, and whether it is negative: 'A <=> not B'."""
     sides = _sides(text)
-    if len(sides) == 2 and sides[1].lstrip().startswith("not "):
-        return rule((sides[0], sides[1].lstrip().removeprefix("not "))), True
+    if len(sides) == 2 and sides[1].startswith("not "):
+        return rule((sides[0], sides[1].removeprefix("not "))), True
     return rule(text), False
 
 
@@ -132,4 +132,4 @@ def unescaped(cell: str) -> str:
 
 def _sides(text: str) -> list[str]:
     cuts = [0, *(end for found in _ARROW.finditer(text) if found["arrow"] for end in found.span()), len(text)]
-    return [text[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
+    return [text[start:end].strip() for start, end in zip(cuts[::2], cuts[1::2], strict=True)]

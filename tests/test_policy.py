@@ -63,3 +63,7 @@ def test_bad_policies(text, message, tmp_path, bakery):
     (tmp_path / "policy.toml").write_text(text)
     with pytest.raises(OptionError, match=message):
         open_baskets(bakery).hide(tmp_path / "policy.toml")
+
+
+def test_a_rule_that_was_wrapped_at_its_arrow_can_be_pasted():
+    assert Policy(rules=["Milk\n  => Tea"]) == Policy(rules=["Milk => Tea"])

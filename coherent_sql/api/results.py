@@ -63,7 +63,7 @@ class Rules(MinedResult[Rule]):
         super().__init__(space, data, reading, space.runner.store(mined.query))
         self._search = search
         self.kind, self.sort = search.criterion.kind, search.sort
-        self.scope = rules_scope(search)
+        self.scope = rules_scope(search.renamed(self._labels.shown))
         self.default_table = TABLES.get(self.kind, "coherent_rules")
         self.levels: list[LevelCounts] = mined.levels
         """For the level-wise search: what each level tried and found."""
@@ -85,7 +85,7 @@ class Rules(MinedResult[Rule]):
     def best_rows(self, top: int) -> tuple[listings.Glance, str]:
         """For classic rules that were cut at twice `top`: that many rows of each group, and their scope."""
         glance = listings.folded_rules(self[:], self._labels, self.sort, top, each_group=True)
-        return glance, rules_scope(replace(self._search, top=top))
+        return glance, rules_scope(replace(self._search.renamed(self._labels.shown), top=top))
 
     @property
     def remark(self) -> str:
@@ -235,7 +235,7 @@ class Itemsets(MinedResult[Itemset]):
 
     def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: ItemsetSearch, found: Table) -> None:
         super().__init__(space, data, reading, space.runner.store(found))
-        self.scope = itemsets_scope(search)
+        self.scope = itemsets_scope(search.renamed(self._labels.shown))
 
     def listing(self, rows: Sequence[Itemset]) -> listings.Listing:
         return listings.itemsets(rows, self._labels)

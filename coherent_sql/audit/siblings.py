@@ -24,9 +24,9 @@ class Sibling(NamedTuple):
 def siblings(
     data: Recount, catalogue: Catalogue, policy: Policy, units: Sequence[Unit], found: Sequence[Pair]
 ) -> list[Sibling]:
-    """`found` are the partners that the source shows for secrets which name none."""
+    """`found` are the partners that the source shows for secrets which name none. A category has no siblings."""
     runner, key = data.runner, data.spelling.key
-    treated = {key(item.name): unit.name for unit in units for item in unit.items}
+    treated = {key(item.name): unit.name for unit in units if len(unit.items) == 1 for item in unit.items}
     pairs = [pair for secret in secrets(policy) for pair in secret.pairs]
     pairs += [(secret, y[0]) for secret, _, y in found if secret in policy.items]
     names = set(treated.values())

@@ -45,6 +45,9 @@ def headline(audit: "Audit") -> str:
         return f"{start}The rules no longer hold {where}, but the link still shows.{figures}"
     if near := _below_thresholds(audit):
         return f"{start}The rules no longer hold {where}, but lower thresholds still find them: {near}."
+    if audit.rows_added and audit.policy.means.edit == "insert" and audit.links:  # too weak a link for the test
+        likeliest = described(min(audit.links, key=lambda link: link.view.p_value), label)
+        return f"The rules no longer hold {where}, but their items are still bought together. {likeliest}"
     return f"{start}HIDDEN: nothing is exposed {where}."
 
 
@@ -59,8 +62,8 @@ def advice(audit: "Audit") -> Advice:
         known.append(f"that {x} {'avoids' if strongest.view.apart else 'goes with'} {y}")
     elif audit.totals:
         known.append(f"that {label(audit.totals[0].item)} goes with {label(audit.totals[0].partner)}")
-    elif near := _below_thresholds(audit):
-        known.append(f"that {near}")
+    elif _below_thresholds(audit):
+        known.append("what a miner finds at lower thresholds")
     elif audit.policy.means.edit == "insert" or not audit.changed:
         known.append(f"which baskets really hold {_secrets(audit, [s.shown for s in secrets(audit.policy)])}")
     if audit.earlier:

@@ -2,9 +2,10 @@
 
 import shutil
 import tempfile
+import threading
 import weakref
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -59,17 +60,21 @@ class DuckDBBackend:
 
     def call(self, step: str, work: Callable[[], T]) -> T:
         """Run `work` on another thread, because DuckDB often misses a Ctrl-C on its own."""
+        # A Ctrl-C inside `futures.wait` can leave the future locked for good. A bare lock has no such moment.
+        running = threading.Lock()
+        running.acquire()
         future = self._worker.submit(work)
+        self._worker.submit(running.release)
         try:
             self._report(step, None)
-            while not wait([future], POLL_SECONDS).done:
+            while not running.acquire(timeout=POLL_SECONDS):
                 percent = self.connection.query_progress()
                 self._report(step, percent / 100 if percent >= 0 else None)
         except BaseException:
             while not future.done():
                 for stop in (self.connection.interrupt, *self._stops):
                     stop()
-                wait([future], POLL_SECONDS)
+                running.acquire(timeout=POLL_SECONDS)
             raise
         try:
             return future.result()

@@ -60,7 +60,7 @@ def _containing(itemsets: tuple[Names, ...]) -> str:
 
 
 def _top(top: int | None, sort: str | None = None) -> str:
-    return f" Only the best {top:,}{f' by {sort}' if sort else ''} are kept." if top else ""
+    return f" Only the best {top:,}{f' by {sort}' if sort else ''} {'is' if top == 1 else 'are'} kept." if top else ""
 
 
 def counted(n: int, noun: str) -> str:

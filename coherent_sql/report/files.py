@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from coherent_sql.errors import EngineError, OutputError
+from coherent_sql.load.inputs import TABLE_FILE
 
 PathLike = str | os.PathLike[str]
 
@@ -29,6 +30,8 @@ def check_output(path: PathLike, *, force: bool, sources: Sequence[Path] = (), s
         raise OutputError(f"Cannot tell what to write to {target}. Give it one of the endings {', '.join(suffixes)}.")
     if not target.absolute().parent.is_dir():
         raise OutputError(f"Cannot write {target}: the folder {target.parent} does not exist.")
+    if TABLE_FILE.fullmatch(target.name) and set(target.resolve().parents) & set(map(Path.resolve, sources)):
+        raise OutputError(f"{target} is in the source's folder, where it would be read as data. Choose another place.")
     if target.exists():
         if any(source.exists() and target.samefile(source) for source in sources):
             raise OutputError(

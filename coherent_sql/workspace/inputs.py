@@ -7,18 +7,18 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from coherent_sql.errors import InputError
-from coherent_sql.load.inputs import STANDARD_INPUT, TABLE_FILE, named, spool
+from coherent_sql.load.inputs import STANDARD_INPUT, TABLE_FILE, named, patterns, spool
 from coherent_sql.load.options import ReadOptions
 
 Stamp = tuple[int, ...] | None  # changes whenever the file does; None for what is no plain file
 
 
 def inputs(source: object, options: ReadOptions) -> list[Path]:
-    """Every file that the reading rests on, so that none is ever overwritten."""
+    """Every file that the reading rests on, so that none is ever overwritten, and every folder that is read whole."""
     paths = [Path("/dev/stdin") if path == STANDARD_INPUT else path for path in read_paths(source, options)]
     if isinstance(source, DuckDBPyConnection):
         paths += [Path(path) for (path,) in source.execute("SELECT path FROM duckdb_databases()").fetchall() if path]
-    return [path for path in paths if path.is_file()]
+    return [path for path in paths if path.is_file()] + [Path(name) for name in patterns(source) if os.path.isdir(name)]
 
 
 def read_paths(source: object, options: ReadOptions) -> list[Path]:

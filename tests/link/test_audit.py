@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from helpers import ROOT, connect
+from helpers import PAPER_ITEMSETS, ROOT, connect
 from link_oracle import shop, totals
 
 from coherent_sql import open_baskets
@@ -72,7 +72,7 @@ def test_a_classic_rule_just_under_its_threshold_is_not_called_hidden():
     )
     assert (audit.hidden, audit.linked, audit.advice.action) == (True, False, "send only if")
     assert "lower thresholds still find them: a => b is in 34 baskets against 5, at 34." in audit.verdict
-    assert "against 35.0%" in audit.advice.text
+    assert ("against 35.0%" in audit.verdict, "lower thresholds" in audit.advice.text) == (True, True)
 
 
 def test_names_are_labelled_and_keep_their_case(cli, tmp_path):
@@ -106,3 +106,8 @@ def test_money_is_read_as_tills_write_it(cli, tmp_path):
     for ran in (hidden, checked):
         money = json.loads(ran.out)["value"]
         assert money["before"] == money["after"] == 1000.5 * len(rows)
+
+
+def test_insertion_is_not_called_hidden_where_the_link_is_too_weak_to_test(bakery):
+    audit = open_baskets(bakery).hide(itemsets=PAPER_ITEMSETS, method="paper").audit
+    assert (audit.hidden, "HIDDEN" in audit.verdict, "where chance gives" in audit.verdict) == (True, False, True)

@@ -104,3 +104,10 @@ def test_a_table_with_a_log_is_refused(lake):
     (lake / "_delta_log").mkdir()
     with pytest.raises(InputError, match="deleted rows"):
         open_baskets(lake).info()
+
+
+def test_nothing_is_written_where_the_next_run_would_read_it(cli, bakery, tmp_path):
+    (tmp_path / "sales").mkdir()
+    (tmp_path / "sales/january.csv").write_bytes(bakery.read_bytes())
+    ran = cli("hide", "sales", "--itemset", "Milk,Tea", "--out", "sales/release.csv")
+    assert (ran.code, "source's folder" in ran.err, (tmp_path / "sales/release.csv").exists()) == (2, True, False)

@@ -2,18 +2,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 SECRETS := --itemset Chocolate,Donuts --itemset Milk,Tea --itemset Bread,Cheese,Coffee
 
-.PHONY: demo test test-spark test-spark-oldest test-install lint bench docs
+.PHONY: demo test test-sweep test-spark test-spark-oldest test-install lint bench docs
 
 demo: .venv/base
 	$(BIN)/coherent-sql mine fixtures/bakery.csv
 	mkdir -p demo
+	$(BIN)/coherent-sql hide fixtures/bakery.csv $(SECRETS) --out demo/release.csv --force
+	$(BIN)/coherent-sql verify demo/release.csv $(SECRETS)
 	$(BIN)/coherent-sql hide fixtures/bakery.csv $(SECRETS) --method paper --out demo/inserted.csv --emit-sql demo/insert.sql --force
 	sed -n '/^INSERT/,/;/p' demo/insert.sql
-	$(BIN)/coherent-sql hide fixtures/bakery.csv $(SECRETS) --no-ledger --out demo/release.csv --force
-	$(BIN)/coherent-sql verify demo/release.csv $(SECRETS)
 
 test: .venv/extra-test
 	$(BIN)/pytest -q -n auto
+
+# Every seed of the property tests, and the larger public data sets.
+test-sweep: .venv/extra-test
+	$(BIN)/pytest -q -n auto --sweep
 
 test-spark: .venv/extra-test .venv/extra-spark-connect
 	@command -v java >/dev/null || (apt-get update && apt-get install -y openjdk-17-jre-headless)

@@ -9,12 +9,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from coherent_sql.analysis.families import families
-from coherent_sql.analysis.value import mine_with_values
 from coherent_sql.api import listings
 from coherent_sql.api.emptiness import Emptiness
 from coherent_sql.api.result import Result, frame_with
 from coherent_sql.api.rows import Family, Itemset, Rule, T, typed
-from coherent_sql.api.workspace import Reading, Workspace
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import LimitError, OptionError
@@ -23,10 +21,11 @@ from coherent_sql.mine.found import whole_number
 from coherent_sql.mine.levelwise import LevelCounts
 from coherent_sql.mine.nothing import best_item_count
 from coherent_sql.mine.request import ItemsetSearch, RuleSearch
-from coherent_sql.mine.search import mine_itemsets, mine_rules
+from coherent_sql.mine.search import Mined, mine_rules
 from coherent_sql.mine.summary import counted, itemsets_scope, rules_scope
 from coherent_sql.report.export import Export
 from coherent_sql.report.files import PathLike, check_output, staged
+from coherent_sql.workspace.workspace import Reading, Workspace
 
 if TYPE_CHECKING:
     import pandas
@@ -60,19 +59,18 @@ class MinedResult(Result[T]):
 class Rules(MinedResult[Rule]):
     key, noun, marker, row_type = "rules", "rule", "antecedent", Rule
 
-    def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: RuleSearch) -> None:
-        mined = mine_with_values(data, search, space.loaded)
+    def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: RuleSearch, mined: Mined) -> None:
         super().__init__(space, data, reading, space.runner.store(mined.query))
         self._search = search = replace(search, max_size=mined.shortened_to or search.max_size)
         self.kind, self.sort = search.criterion.kind, search.sort
-        self.scope = rules_scope(search)
+        self.scope = rules_scope(search.renamed(self._labels.shown))
         self.default_table = TABLES.get(self.kind, "coherent_rules")
         self.levels: list[LevelCounts] = mined.levels
         """For the level-wise search: what each level tried and found."""
         self.n_on_two_baskets: int | None = None
         """For coherent rules: how many rest on just two baskets."""
         if self.kind == "coherent":
-            self.n_on_two_baskets = space.runner.rows("analysis/tally.on_two_baskets", rules=self._table)[0][0]
+            self.n_on_two_baskets = space.runner.rows("analysis/results.on_two_baskets", rules=self._table)[0][0]
         if self and not search.customer and self.kind != "apart":
             _suggest_customer(space)
 
@@ -87,7 +85,7 @@ class Rules(MinedResult[Rule]):
     def best_rows(self, top: int) -> tuple[listings.Glance, str]:
         """For classic rules that were cut at twice `top`: that many rows of each group, and their scope."""
         glance = listings.folded_rules(self[:], self._labels, self.sort, top, each_group=True)
-        return glance, rules_scope(replace(self._search, top=top))
+        return glance, rules_scope(replace(self._search.renamed(self._labels.shown), top=top))
 
     @property
     def remark(self) -> str:
@@ -107,7 +105,7 @@ class Rules(MinedResult[Rule]):
         """The columns of mlxtend's `association_rules`. A coherent rule stands once, as it does here."""
         if self.kind == "negative":
             raise OptionError("mlxtend has no form for a rule X <=> not Y. Use to_pandas().")
-        return self._as_mlxtend("analysis/mlxtend_rules")
+        return self._as_mlxtend("analysis/results.mlxtend_rules")
 
     @property
     def has_near_misses(self) -> bool:
@@ -133,8 +131,8 @@ class Rules(MinedResult[Rule]):
 
     def write_report(self, path: PathLike, *, force: bool = False) -> None:
         """One offline HTML page."""
-        from coherent_sql.api.command_line import reading_words
         from coherent_sql.report.html import rules_page
+        from coherent_sql.workspace.command_line import reading_words
 
         files = self._space.files
         target = check_output(path, force=force, sources=self._space.inputs, suffixes=[".html"])
@@ -235,16 +233,16 @@ class Families(Result[Family]):
 class Itemsets(MinedResult[Itemset]):
     key, noun, marker, row_type, default_table = "itemsets", "itemset", "items", Itemset, "classic_itemsets"
 
-    def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: ItemsetSearch) -> None:
-        super().__init__(space, data, reading, space.runner.store(mine_itemsets(data, search, space.loaded.labels)))
-        self.scope = itemsets_scope(search)
+    def __init__(self, space: Workspace, data: Encoded, reading: Reading, search: ItemsetSearch, found: Table) -> None:
+        super().__init__(space, data, reading, space.runner.store(found))
+        self.scope = itemsets_scope(search.renamed(self._labels.shown))
 
     def listing(self, rows: Sequence[Itemset]) -> listings.Listing:
         return listings.itemsets(rows, self._labels)
 
     def to_mlxtend(self) -> "pandas.DataFrame":
         """The columns of mlxtend's `fpgrowth`, which its `association_rules` takes."""
-        return self._as_mlxtend("analysis/mlxtend_itemsets")
+        return self._as_mlxtend("analysis/results.mlxtend_itemsets")
 
     def why_empty(self) -> str:
         best = best_item_count(self._unexplained)

@@ -1,12 +1,15 @@
 """What the audit says, in the terminal and in JSON."""
 
 import json
+import shutil
 
 import pytest
-from helpers import connect
+from helpers import PAPER_ITEMSETS, ROOT, connect
 from link_oracle import shop, totals
 
 from coherent_sql import open_baskets
+
+FAULTS = ROOT / "fixtures" / "faults"
 
 
 @pytest.fixture
@@ -46,8 +49,9 @@ def test_a_failed_check_of_an_unchanged_file(cli, source):
     assert "Nothing had to change" not in ran.out
 
 
-def test_an_unchanged_file_that_passes_is_not_simply_for_sending(source):
-    verdict = open_baskets(source).verify(itemsets=["i30,i31"], original=open_baskets(source))
+def test_an_unchanged_file_that_passes_is_not_simply_for_sending():
+    source = open_baskets([{"a", "b", "c"}, {"a", "c"}, {"b", "c"}, {"c"}] * 50)
+    verdict = source.verify(itemsets=["a,b"], original=source)
     assert (verdict.hidden, verdict.advice.action) == (True, "send only if")
 
 
@@ -60,11 +64,15 @@ def test_counts_are_of_all_links_and_not_of_those_listed(cli, tmp_path):
 
 
 def test_a_classic_rule_just_under_its_threshold_is_not_called_hidden():
-    baskets = [{"a", "b"}] * 36 + [{"a"}] * 64 + [{"b"}] * 100 + [{"c"}] * 200
-    audit = open_baskets(baskets).classic_hide(rules=["a => b"], min_count=5, min_confidence=0.35, margin=0).audit
+    baskets = [{"a", "b", "c"}] * 36 + [{"a", "c"}] * 64 + [{"b", "c"}] * 100 + [{"c"}] * 200
+    audit = (
+        open_baskets(baskets)
+        .classic_hide(rules=["a => b"], min_count=5, min_confidence=0.35, margin=0, protect=["a"])
+        .audit
+    )
     assert (audit.hidden, audit.linked, audit.advice.action) == (True, False, "send only if")
     assert "lower thresholds still find them: a => b is in 34 baskets against 5, at 34." in audit.verdict
-    assert "against 35.0%" in audit.advice.text
+    assert ("against 35.0%" in audit.verdict, "lower thresholds" in audit.advice.text) == (True, True)
 
 
 def test_names_are_labelled_and_keep_their_case(cli, tmp_path):
@@ -77,3 +85,29 @@ def test_names_are_labelled_and_keep_their_case(cli, tmp_path):
         terms = ["--item", "SKU-A", "--names", "names.csv:name", "--ignore-case", "--method", method]
         text = cli("hide", "shop.duckdb", *terms, "--dry-run", "--verbose").out
         assert ("sku-" in text.lower(), "A ware,B ware" in text) == (False, True)
+
+
+@pytest.mark.parametrize("case", json.loads((FAULTS / "verdicts.json").read_text()), ids=lambda case: case["file"])
+def test_files_that_once_got_the_wrong_verdict(case, cli, tmp_path):
+    shutil.copytree(FAULTS, tmp_path, dirs_exist_ok=True)
+    ran = cli(*case["args"])
+    if case["file"] == "space_twins_a.csv":
+        assert (ran.code, "differ only in spaces" in ran.err) == (2, True)
+        ran = cli(*case["args"], "--ignore-case")
+    assert ran.code == case["right"]["exit"]
+
+
+def test_money_is_read_as_tills_write_it(cli, tmp_path):
+    rows = [f'{tid},{item},"$1,000.50"' for tid, basket in enumerate(shop(1, 60)) for item in sorted(basket)]
+    (tmp_path / "till.csv").write_text("\n".join(["tid,item,price", *rows]))
+    terms = ["--itemset", "a,b", "--value", "price", "--format", "json"]
+    hidden = cli("hide", "till.csv", *terms, "--carry", "price", "--out", "release.csv")
+    checked = cli("verify", "release.csv", *terms, "--original", "till.csv")
+    for ran in (hidden, checked):
+        money = json.loads(ran.out)["value"]
+        assert money["before"] == money["after"] == 1000.5 * len(rows)
+
+
+def test_insertion_is_not_called_hidden_where_the_link_is_too_weak_to_test(bakery):
+    audit = open_baskets(bakery).hide(itemsets=PAPER_ITEMSETS, method="paper").audit
+    assert (audit.hidden, "HIDDEN" in audit.verdict, "where chance gives" in audit.verdict) == (True, False, True)

@@ -26,7 +26,7 @@ def chain(seed, *, alike, n_stores=12, n_baskets=3000):
     ]
     connection = duckdb.connect()
     connection.execute(
-        "CREATE TABLE transactions AS SELECT unnest(?) AS tid, unnest(?) AS item, unnest(?) AS store, unnest(?) AS price;",
+        "CREATE TABLE transactions AS SELECT unnest(?) tid, unnest(?) item, unnest(?) store, unnest(?) price",
         list(zip(*lines, strict=True)),
     )
     return connection
@@ -71,13 +71,10 @@ def test_verify_checks_the_totals_of_slices_and_of_files(tmp_path):
 
 
 def test_the_releases_of_a_ledger_are_totals_too(tmp_path):
-    connection, ledger = (
-        chain(0, alike=True, n_stores=8, n_baskets=4000),
-        {"ledger": tmp_path / "l", "new_ledger": True},
-    )
+    connection, ledger = chain(0, alike=True), {"ledger": tmp_path / "l", "new_ledger": True}
 
     def month_by_month():
-        for month in range(8):
+        for month in range(12):
             source = open_baskets(connection, table="transactions", where=f"store = {month}")
             source.hide(**SECRET, **ledger).to_table(f"month{month}")
 
@@ -96,3 +93,10 @@ def test_false_alarms_on_data_with_no_link():
         for seed in range(trials)
     )
     assert alarms <= 0.05 * trials
+
+
+def test_an_evenly_dealt_item_is_not_taken_for_the_partner_of_what_sells_in_short_baskets():
+    connection = chain(0, alike=False, n_stores=40)
+    connection.execute("INSERT INTO transactions SELECT 5000 + k, 'fuel', k % 20, 1 FROM range(9000) AS t(k)")
+    open_baskets(connection).hide(items=["a"], carry="store", seed=1).to_table("released")
+    assert open_baskets(connection, table="released").verify(items=["a"], by="store").totals == []

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from coherent_sql.audit.compare import Side
 from coherent_sql.audit.findings import Findings, findings
 from coherent_sql.audit.named import Named
+from coherent_sql.audit.recount import Recount
 from coherent_sql.audit.secrets import secrets
 from coherent_sql.audit.treated import Unit
 from coherent_sql.engine.runner import Table
@@ -16,7 +17,7 @@ from coherent_sql.hide.link.deal import Dealer
 from coherent_sql.hide.link.recheck import Recounted, until_it_passes
 from coherent_sql.hide.link.ties import tied
 from coherent_sql.hide.luck import salt
-from coherent_sql.hide.source import Column, Source, for_recount
+from coherent_sql.hide.source import Column, Source
 from coherent_sql.policy import Policy
 
 
@@ -28,7 +29,7 @@ class Unlinked:
     baskets: Table  # (t, key)
     dealt: Table  # (t, i, the line's fields)
     donors: Table | None  # (t, donor0), for the baskets that held nothing else
-    groups: Table | None  # (tid, value), for --within
+    groups: Table | None  # (t, value), for --within
     salt: int
     release: Side  # with the baskets that go out again
     failed: list[Findings]
@@ -37,7 +38,7 @@ class Unlinked:
 
 def unlink(
     source: Source,
-    before: Side,
+    data: Recount,
     named: Named,
     policy: Policy,
     treated: Sequence[Unit],
@@ -53,17 +54,17 @@ def unlink(
     repeated = [_repeated_lines(source, history)] if history else []
 
     def recount(dealt: Table) -> Recounted:
-        lines = runner.union([others.distinct, runner.query("release/contents.lines", rows=dealt), *repeated])
-        release = before.data.with_lines(for_recount(runner, lines))
-        whole = findings(release, policy, before.found.watched)
+        lines = runner.union([others.distinct, runner.query("hide/changes.lines", rows=dealt), *repeated])
+        release = data.with_lines(lines)
+        whole = findings(release, policy)
         found = [
             whole if view is release and part == policy else findings(view, part)
             for part, view in views(release, policy, history)
         ]
         return Recounted(Side(release, whole), [each for each in found if each.failing])
 
-    if policy.method == "withhold":
-        nothing = runner.table("hide/link/cut.nothing", rows=source.rows)
+    if not policy.means.moves:
+        nothing = runner.table("hide/changes.nothing", rows=source.rows)
         changes = _changes(source, places, nothing, None)
         return Unlinked(others, others.baskets, nothing, None, None, luck, *recount(nothing), changes)
 
@@ -81,7 +82,7 @@ def _repeated_lines(source: Source, history: History) -> Table:
     """(t, i) of the baskets that go out again, each of which has a row."""
     runner = source.runner
     lines = runner.query("hide/changes.rows", rows=source.lines, changes=history.replay)
-    lines = runner.query("release/contents.of_baskets", table=lines, baskets=history.going)
+    lines = runner.query("hide/changes.of_baskets", table=lines, baskets=history.going)
     return runner.table("hide/source.padded", lines=lines, baskets=history.going)
 
 

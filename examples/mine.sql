@@ -33,18 +33,17 @@ CREATE OR REPLACE TEMP TABLE coherent_sql_002_baskets AS
 -- Number the baskets, longest first: long ones then share bitmap words.
 -- In: source(tid, item[, grp]). Out: tid, grp, n_rows, t.
 WITH sized AS (
-    SELECT tid, -count(*) AS minus_rows
-    FROM (
+    SELECT tid, -count(*) AS minus_rows FROM (
         -- The lines of a long table.
         -- In: table, key, item, by, carried. Out: tid, item[, grp], c0, ...
         SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND (CAST("tid" AS VARCHAR) COLLATE "binary")[-1] BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
-    ) AS source
-    WHERE tid IS NOT NULL
-    GROUP BY tid
+    ) AS source WHERE tid IS NOT NULL GROUP BY tid
 )
 SELECT tid, '' AS grp, -minus_rows AS n_rows, CAST(t AS INTEGER) AS t
-FROM (SELECT *, row_number() OVER (ORDER BY minus_rows, length(CAST(tid AS VARCHAR)), tid) - 1 AS t FROM sized) AS b;
+FROM (
+    SELECT *, row_number() OVER (ORDER BY minus_rows, length(CAST(tid AS VARCHAR)), tid) - 1 AS t FROM sized
+) AS b;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_003_rows AS
 -- The source as integers.
@@ -119,42 +118,61 @@ FROM (
 WHERE (((piece) >> (place)) & 1) = 1;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_008_buckets AS
--- Deal the items, rarest first, into buckets that get equally many lines. A common item has one to itself.
--- In: usable, layout, width(words). Out: i, grp, n, bucket, words, and the bucket's word and bit in a signature.
+-- Deal the items, rarest first, into buckets. Each takes its share of one, and a common item has one to itself.
+-- In: usable, layout, width(words, scale), by_rank. Out: i, grp, n, bucket, and the bucket's word and bit in a signature.
 SELECT *, CAST(((bucket) // (60)) AS INTEGER) AS word,
     CAST(1 AS BIGINT) << (bucket % 60) AS mask
 FROM (
-    SELECT i, grp, n, CAST(((CAST(sum(n) OVER (PARTITION BY grp ORDER BY n, i ROWS UNBOUNDED PRECEDING) - n AS BIGINT) * w.words * 60) // (CAST(sum(n) OVER (PARTITION BY grp) AS BIGINT))) AS INTEGER) AS bucket, w.words
-    FROM (
+    SELECT i, grp, n,
+        CAST(least(floor((sum(part) OVER (PARTITION BY grp ORDER BY n, i ROWS UNBOUNDED PRECEDING) - part) * words * 60 / sum(part) OVER (PARTITION BY grp)), words * 60 - 1) AS INTEGER) AS bucket
+    FROM (SELECT i, grp, n, w.words, least(1, w.scale * u.n / u.n_baskets) AS part FROM (
         -- The items that are common enough to join some root.
         -- In: items, roots. Out: the columns of items.
         SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)
     ) AS u CROSS JOIN (
         -- The work of the first level, from the counts of single items. A sketch gets enough words for a bucket that
         -- fills by chance to stay well under the need, in baskets as long as a root's typically are. That is above the mean,
-        -- and more so the more items a root has.
-        -- In: roots, usable, baskets, layout, size (of a root). Out: the fields of counting.first_level.Density.
-        SELECT r.n_roots * u.n_items AS pairs, CAST(r.n_roots AS DOUBLE) * u.n_items * r.n_blocks AS blocks, r.n AS n_rows,
-            r.n * u.length * b.bias AS cooccurrences, r.share, CAST(greatest(1, least(32, round(2 * u.length * b.bias / r.share / 60))) AS INTEGER) AS words
+        -- by a `bias` that grows with the items of a root.
+        -- In: roots, usable, baskets, layout, size (of a root), by_rank. Out: the fields of counting.first_level.Density.
+        WITH of_roots AS (
+            SELECT *, 2 * bias / share AS scale
+            FROM (
+                SELECT count(*) AS n_roots, sum(n) AS n_rows, avg(least(n, n_baskets / 127 + 1)) AS n_blocks,
+                    exp(sum(n * ln(need / n)) / sum(n)) AS share, min(need) AS least_need
+                FROM coherent_sql_006_roots
+            ) AS r
+            CROSS JOIN (
+                SELECT avg(power(n_rows, 2)) / nullif(avg(power(n_rows, 1)) * avg(n_rows), 0) AS bias FROM coherent_sql_002_baskets AS b
+            ) AS b
+        )
+        SELECT max(r.n_roots) * count(*) AS pairs, max(r.n_roots * r.n_blocks) * count(*) AS blocks, max(r.n_rows) AS n_rows,
+            max(r.n_rows * r.bias) * sum(u.n / u.n_baskets) / count(DISTINCT u.grp) AS cooccurrences, max(r.share) AS share,
+            CAST(greatest(1, least(32, round(sum(least(1, r.scale * u.n / u.n_baskets)) / count(DISTINCT u.grp) / 60))) AS INTEGER) AS words, max(r.scale) AS scale
         FROM (
-            SELECT count(*) AS n_roots, sum(n) AS n, avg(least(n, n_baskets / 127 + 1)) AS n_blocks,
-                exp(sum(n * ln(need / n)) / sum(n)) AS share
-            FROM coherent_sql_006_roots
-        ) AS r
-        CROSS JOIN (
-            SELECT count(*) AS n_items, sum(n / n_baskets) / count(DISTINCT grp) AS length FROM (
-                -- The items that are common enough to join some root.
-                -- In: items, roots. Out: the columns of items.
-                SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)
-            ) AS u
-        ) AS u
-        CROSS JOIN (
-            SELECT avg(power(n_rows, 2)) / nullif(avg(power(n_rows, 1)) * avg(n_rows), 0) AS bias FROM coherent_sql_002_baskets AS b
-        ) AS b
-    ) AS w
+            -- The items that are common enough to join some root.
+            -- In: items, roots. Out: the columns of items.
+            SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)
+        ) AS u CROSS JOIN of_roots AS r
+    ) AS w) AS u
 ) AS u;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_009_signatures AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_009_root_words AS
+-- Each root with each word of the signatures that might hold a partner, and how its baskets are cut into chunks.
+-- In: roots, buckets, partners, layout, own_items (how many items a root has in each of its baskets).
+-- Out: id, root, grp, word, own (the buckets of those items), chunks, part (of the need, for each chunk).
+WITH made AS MATERIALIZED (
+SELECT r.id AS root, r.grp, b.word,
+    CAST(0 AS BIGINT) | CASE WHEN own1.word = b.word THEN own1.mask ELSE 0 END AS own,
+    CAST((((r.n) // (400)) + 1) AS INTEGER) AS chunks, ((r.need + (((r.n) // (400)) + 1) - 1) // ((((r.n) // (400)) + 1))) AS part
+FROM coherent_sql_006_roots AS r
+LEFT JOIN coherent_sql_008_buckets AS own1 ON own1.i = r.items[1]
+JOIN (SELECT grp, word, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
+    FROM coherent_sql_008_buckets GROUP BY grp, word) AS b ON b.grp = r.grp
+WHERE b.most >= r.need
+)
+SELECT row_number() OVER () AS id, * FROM made;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_010_signatures AS
 -- Each basket's signature: the buckets of which it holds an item (`once`), and may hold two or more (`twice`).
 -- Two items in a bucket add up to the next bit: 010 + 010 = 100. The xor keeps just the odd ones, so (sum - xor) / 2
 -- has a bit for each bucket with two or three. With four, bits run into each other and no longer account for all n
@@ -163,62 +181,54 @@ CREATE OR REPLACE TEMP TABLE coherent_sql_009_signatures AS
 SELECT slot, once,
     CASE WHEN n = bit_count(odd)::INTEGER + 2 * bit_count(((total - odd) >> (1)))::INTEGER THEN ((total - odd) >> (1)) ELSE once END AS twice
 FROM (
-    SELECT CAST(l.t AS BIGINT) * b.words + b.word AS slot,
+    SELECT CAST(b.word AS BIGINT) * 1099511627776 + l.t AS slot,
         bit_or(b.mask) AS once, bit_xor(b.mask) AS odd, TRY_CAST(sum(b.mask) AS BIGINT) AS total, count(*) AS n
-    FROM coherent_sql_007_occurrences AS l
+    FROM (
+        -- The part of a table that is about one slice of the baskets.
+        -- In: table(t, ...), slice, n_baskets. Out: the columns of table.
+        SELECT * FROM coherent_sql_007_occurrences AS o
+    ) AS l
     JOIN coherent_sql_008_buckets AS b ON b.i = l.i
-    
     GROUP BY 1
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_010_root_words AS
--- Each root with each word of the signatures that might hold a partner, and how its baskets are cut into chunks.
--- In: roots, buckets, partners, layout, own_items (how many items a root has in each of its baskets).
--- Out: id, root, grp, words, word, own (the buckets of those items), chunks, part (of the need, for each chunk).
-WITH made AS MATERIALIZED (
-SELECT r.id AS root, r.grp, b.words, b.word,
-    CAST(0 AS BIGINT) | CASE WHEN own1.word = b.word THEN own1.mask ELSE 0 END AS own,
-    CAST((((r.n) // (400)) + 1) AS INTEGER) AS chunks, ((r.need + (((r.n) // (400)) + 1) - 1) // ((((r.n) // (400)) + 1))) AS part
-FROM coherent_sql_006_roots AS r
-LEFT JOIN coherent_sql_008_buckets AS own1 ON own1.i = r.items[1]
-JOIN (SELECT grp, words, word, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
-    FROM coherent_sql_008_buckets GROUP BY grp, words, word) AS b ON b.grp = r.grp
-WHERE b.most >= r.need
-)
-SELECT row_number() OVER () AS id, * FROM made;
-
 CREATE OR REPLACE TEMP TABLE coherent_sql_011_full_buckets AS
--- The buckets that are in enough of a root's baskets. counting/sketch.py explains lanes and chunks.
--- A chunk whose lanes might overflow fills every bucket.
--- In: roots, root_words, occurrences(t, i = root), buckets, signatures, partners, layout.
+-- The buckets that are in enough of a root's baskets. A chunk whose lanes might overflow fills every bucket.
+-- In: roots, root_words, sums, buckets, partners, layout.
 -- Out: root, bucket, item (NULL if the bucket has several), n (an upper bound).
-WITH summed AS (
-    SELECT id, count(*) AS n, [
-        TRY_CAST(sum(((seen) >> (0)) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum(((seen) >> (1)) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum(((seen) >> (2)) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum(((seen) >> (3)) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum(((seen) >> (4)) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum(((seen) >> (5)) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum(((seen) >> (6)) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum(((seen) >> (7)) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum(((seen) >> (8)) & 1127000493261825) AS BIGINT),
-        TRY_CAST(sum(((seen) >> (9)) & 1127000493261825) AS BIGINT)
-    ] AS sums
-    FROM (
-        -- A root fills its own buckets, so there it takes a second item.
-        SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
-        FROM coherent_sql_007_occurrences AS o
-        JOIN (SELECT * FROM coherent_sql_010_root_words ) AS k ON k.root = o.i
-        JOIN coherent_sql_009_signatures AS s ON s.slot = CAST(o.t AS BIGINT) * k.words + k.word
-    ) AS s
-    GROUP BY id, chunk
-), flagged AS (
+WITH flagged AS (
     SELECT *, unnest([0, 1, 2, 3, 4, 5]) AS lane
     FROM (
         SELECT k.root, k.grp, k.word, k.chunks, k.part, c.n, c.n >= k.part + 512 AS overflows,
-            unnest(range(len(c.sums))) AS shift, unnest(c.sums) AS total
-        FROM summed AS c JOIN coherent_sql_010_root_words AS k ON k.id = c.id
+            unnest(range(len([sum0, sum1, sum2, sum3, sum4, sum5, sum6, sum7, sum8, sum9]))) AS shift, unnest([sum0, sum1, sum2, sum3, sum4, sum5, sum6, sum7, sum8, sum9]) AS total
+        FROM (
+            -- Add up the signatures of each root's baskets. counting/sketch.py explains lanes and chunks.
+            -- In: root_words, occurrences(t, i = root), signatures, layout, n_baskets, slice (of the root words), word (one, or none
+            -- for all). Out: id, chunk, n, sum0, sum1, ...
+            SELECT id, chunk, count(*) AS n
+                , TRY_CAST(sum(((seen) >> (0)) & 1127000493261825) AS BIGINT) AS sum0
+                , TRY_CAST(sum(((seen) >> (1)) & 1127000493261825) AS BIGINT) AS sum1
+                , TRY_CAST(sum(((seen) >> (2)) & 1127000493261825) AS BIGINT) AS sum2
+                , TRY_CAST(sum(((seen) >> (3)) & 1127000493261825) AS BIGINT) AS sum3
+                , TRY_CAST(sum(((seen) >> (4)) & 1127000493261825) AS BIGINT) AS sum4
+                , TRY_CAST(sum(((seen) >> (5)) & 1127000493261825) AS BIGINT) AS sum5
+                , TRY_CAST(sum(((seen) >> (6)) & 1127000493261825) AS BIGINT) AS sum6
+                , TRY_CAST(sum(((seen) >> (7)) & 1127000493261825) AS BIGINT) AS sum7
+                , TRY_CAST(sum(((seen) >> (8)) & 1127000493261825) AS BIGINT) AS sum8
+                , TRY_CAST(sum(((seen) >> (9)) & 1127000493261825) AS BIGINT) AS sum9
+            FROM (
+                -- A root fills its own buckets, so there it takes a second item.
+                SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
+                FROM (
+                    -- The part of a table that is about one slice of the baskets.
+                    -- In: table(t, ...), slice, n_baskets. Out: the columns of table.
+                    SELECT * FROM coherent_sql_007_occurrences AS o
+                ) AS o
+                JOIN (SELECT * FROM coherent_sql_009_root_words AS k ) AS k ON k.root = o.i
+                JOIN coherent_sql_010_signatures AS s ON s.slot = CAST(k.word AS BIGINT) * 1099511627776 + o.t
+            ) AS s
+            GROUP BY id, chunk
+        ) AS c JOIN coherent_sql_009_root_words AS k ON k.id = c.id
     ) AS c
     -- Test all lanes at once: adding 512 - part to a lane sets its top bit, the flag, if it holds `part` or more.
     WHERE CASE WHEN overflows THEN TRUE
@@ -236,26 +246,33 @@ WITH summed AS (
 SELECT f.root, b.bucket, CASE WHEN b.n_items = 1 THEN b.item END AS item, f.n
 FROM filled AS f
 JOIN coherent_sql_006_roots AS r ON r.id = f.root
-JOIN (SELECT grp, words, bucket, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
-    FROM coherent_sql_008_buckets GROUP BY grp, words, bucket) AS b ON b.bucket = f.bucket AND b.grp = f.grp
+JOIN (SELECT grp, bucket, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
+    FROM coherent_sql_008_buckets GROUP BY grp, bucket) AS b ON b.bucket = f.bucket AND b.grp = f.grp
 WHERE b.most >= r.need;
+
+DROP TABLE IF EXISTS temp.coherent_sql_010_signatures;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_012_item_counts AS
 -- Count the items of each full bucket that has several, in the root's baskets.
--- In: full, occurrences(t, i = root), lines(t, i), buckets, layout, min_count, n_baskets,
--- by_basket (how to slice).
+-- In: full, occurrences(t, i = root), lines(t, i), buckets, layout, least (count), slice (of the roots).
 -- Out: root, item, n (repeats add to it).
 SELECT f.root, l.i AS item, count(f.root + l.i) AS n
 FROM (
     SELECT f.root, CAST(o.t AS BIGINT) * 1920 + f.bucket AS slot
-    FROM coherent_sql_007_occurrences AS o JOIN coherent_sql_011_full_buckets AS f ON f.root = o.i AND f.item IS NULL
+    FROM (
+        -- The part of a table that is about one slice of the baskets.
+        -- In: table(t, ...), slice, n_baskets. Out: the columns of table.
+        SELECT * FROM coherent_sql_007_occurrences AS o
+    ) AS o JOIN coherent_sql_011_full_buckets AS f ON f.root = o.i AND f.item IS NULL
     
     OFFSET 0
 ) AS f
 JOIN (
-    SELECT l.i, CAST(l.t AS BIGINT) * 1920 + b.bucket AS slot
-    FROM coherent_sql_007_occurrences AS l JOIN coherent_sql_008_buckets AS b ON b.i = l.i
-    
+    SELECT l.i, CAST(l.t AS BIGINT) * 1920 + b.bucket AS slot FROM (
+        -- The part of a table that is about one slice of the baskets.
+        -- In: table(t, ...), slice, n_baskets. Out: the columns of table.
+        SELECT * FROM coherent_sql_007_occurrences AS o
+    ) AS l JOIN coherent_sql_008_buckets AS b ON b.i = l.i
     OFFSET 0
 ) AS l ON l.slot = f.slot
 GROUP BY f.root, l.i
@@ -283,8 +300,7 @@ SELECT row_number() OVER () AS id, * FROM made;
 
 DROP TABLE IF EXISTS temp.coherent_sql_007_occurrences;
 DROP TABLE IF EXISTS temp.coherent_sql_008_buckets;
-DROP TABLE IF EXISTS temp.coherent_sql_009_signatures;
-DROP TABLE IF EXISTS temp.coherent_sql_010_root_words;
+DROP TABLE IF EXISTS temp.coherent_sql_009_root_words;
 DROP TABLE IF EXISTS temp.coherent_sql_011_full_buckets;
 DROP TABLE IF EXISTS temp.coherent_sql_012_item_counts;
 
@@ -471,6 +487,9 @@ JOIN (
     GROUP BY s.id
 ) AS m ON m.id = s.id;
 
+DROP TABLE IF EXISTS temp.coherent_sql_006_roots;
+DROP TABLE IF EXISTS temp.coherent_sql_013_nodes;
+
 CREATE OR REPLACE TABLE "coherent_rules" AS
 -- The result: rules with their names, cells and measures, best first.
 -- In: cells, sides, names[, p_values], customers, grouped, labels, order (a measure), top, near, by_chance,
@@ -518,8 +537,6 @@ DROP TABLE IF EXISTS temp.coherent_sql_002_baskets;
 DROP TABLE IF EXISTS temp.coherent_sql_003_rows;
 DROP TABLE IF EXISTS temp.coherent_sql_004_covers;
 DROP TABLE IF EXISTS temp.coherent_sql_005_items;
-DROP TABLE IF EXISTS temp.coherent_sql_006_roots;
-DROP TABLE IF EXISTS temp.coherent_sql_013_nodes;
 DROP TABLE IF EXISTS temp.coherent_sql_015_counted_rules;
 DROP TABLE IF EXISTS temp.coherent_sql_020_counted_rules;
 DROP TABLE IF EXISTS temp.coherent_sql_021_rule_sides;

@@ -38,6 +38,10 @@ class TooLargeError(LimitError):
         super().__init__(f"{cause}\nThe longest baskets are {longest}. To go on, {ways}, or raise --max-candidates.")
 
 
+class FilledError(TooLargeError):
+    """The search was stopped under way. That takes seconds, so it is no cheap thing to try again and again."""
+
+
 @contextmanager
 def advising(*ways_out: str) -> Iterator[None]:
     """Add what the running command can do, such as "raise --min-count", to a refusal inside the block."""
@@ -55,8 +59,9 @@ def bounded(data: Encoded) -> Iterator[Callable[[Table], Table]]:
     try:
         with data.runner.backend.bounded(room), data.runner.scope() as keep:
             yield keep
-    except OutOfRoomError:
-        raise _too_large(data, f"The search needs more than the {room / 1e9:.1f} GB that it may hold.") from None
+    except OutOfRoomError as error:
+        limit = str(error) or f"{room / 1e9:.1f} GB of memory, and half of that on disk"
+        raise FilledError(f"The search needs more room than it may take: {limit}.", _longest(data)) from None
 
 
 def allowance(data: Encoded) -> int:
@@ -67,12 +72,12 @@ def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> Non
     """Refuse `needed` of something, each of which costs as much as `weight` candidates."""
     if data.runner.live and needed > (limit := allowance(data) // weight):
         shown = f"{needed:,}" if needed < 10**15 else "more than 10^15"
-        raise _too_large(data, f"The search needs {shown} {what}, over the limit of {limit:,}.")
+        raise TooLargeError(f"The search needs {shown} {what}, over the limit of {limit:,}.", _longest(data))
 
 
-def _too_large(data: Encoded, cause: str) -> TooLargeError:
+def _longest(data: Encoded) -> str:
     baskets = data.runner.rows("counting/limits.longest", baskets=data.baskets, how_many=LONGEST_NAMED)
-    return TooLargeError(cause, ", ".join(f"{tid} ({length:,} item{'s' * (length != 1)})" for tid, length in baskets))
+    return ", ".join(f"{tid} ({length:,} item{'s' * (length != 1)})" for tid, length in baskets)
 
 
 def check_self_join(data: Encoded, table: Table, key: str, what: str, *, weight: int = 1) -> None:

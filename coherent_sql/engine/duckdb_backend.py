@@ -83,8 +83,9 @@ class DuckDBBackend:
         try:
             return future.result()
         except (duckdb.OutOfMemoryException, MemoryError) as error:
-            if self._bounds and (not self._memory_limit or "max_temp_directory_size" in str(error)):
-                raise OutOfRoomError from error
+            if self._bounds:
+                given = self._memory_limit and "max_temp_directory_size" not in str(error)
+                raise OutOfRoomError(f"--memory-limit {self._memory_limit}" if given else "") from error
             raise EngineError(
                 f"Out of memory or temporary disk space in step {step}. "
                 "Raise --memory-limit, lower --threads, or point TMPDIR at a larger disk."
@@ -100,7 +101,7 @@ class DuckDBBackend:
         try:
             ((in_memory, on_disk),) = self.fetch("bound", _HELD)
             most_disk = on_disk + int(MOST_OF_DISK * shutil.disk_usage(self.folder).free)
-            self._limit(min(in_memory + room, usual), min(in_memory + on_disk + room, most_disk))
+            self._limit(min(in_memory + room, usual), min(in_memory + on_disk + room // 2, most_disk))
             yield
         finally:
             self._bounds -= 1

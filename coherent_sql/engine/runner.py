@@ -47,7 +47,7 @@ class Table:
 
 
 class OutOfRoomError(Exception):
-    """A step needed more than `Backend.bounded` allows."""
+    """A step needed more than `Backend.bounded` allows. Its text names the user's own limit, if that was reached."""
 
 
 class Backend(Protocol):
@@ -64,7 +64,7 @@ class Backend(Protocol):
     def close(self) -> None: ...
 
     def bounded(self, room: int) -> AbstractContextManager[None]:
-        """In this block, the work may take `room` more bytes of memory and as many of disk, if the engine can tell."""
+        """In this block, the work may take `room` more bytes of memory and half as many of disk, if the engine can tell."""
 
 
 B_co = TypeVar("B_co", bound=Backend, covariant=True)

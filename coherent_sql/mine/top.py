@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.limits import FilledError
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import LimitError
@@ -60,7 +61,8 @@ class Top:
     def _descend(self, count: int, size: int | None) -> Table:
         """The best of up to `size` items. After a try that is refused as too large, those above it may still do."""
         too_high: int | None = None  # the last count that was tried in vain
-        refused, refusal = 0, None
+        refused = 0
+        refusal: LimitError | None = None
         while True:
             count = max(count, self._least_count())
             if refusal and too_high and count <= refused:
@@ -71,7 +73,7 @@ class Top:
                 try:
                     result = self._try(count, size)
                 except LimitError as error:
-                    if too_high is None:
+                    if too_high is None or (isinstance(error, FilledError) and isinstance(refusal, FilledError)):
                         raise
                     refused, refusal = count, error
                     continue

@@ -106,20 +106,22 @@ def test_too_many_exact_rules_are_refused_before_their_itemsets_are_listed():
 def test_a_search_that_passes_every_estimate_is_refused_when_it_fills_its_room(memory_limit, monkeypatch):
     monkeypatch.setattr(limits, "ROOM_PER_CANDIDATE", 0.5)
     with open_baskets([[f"x{k}" for k in range(22)]] * 2, memory_limit=memory_limit).prepare() as held:
-        with pytest.raises(LimitError, match=r"(?s)that it may hold.*give --max-size.*--max-candidates"):
+        with pytest.raises(LimitError, match=r"(?s)more room than it may take.*give --max-size.*--max-candidates"):
             held.classic_itemsets(min_count=2)
         assert len(held.classic_itemsets(min_count=2, max_size=2)) == 22 + 231
 
 
 def test_the_bound_ends_with_its_search():
     backend = DuckDBBackend()
-    settings = "SELECT current_setting('memory_limit'), current_setting('max_temp_directory_size')"
+    settings = (
+        "SELECT parse_formatted_bytes(current_setting('memory_limit')), current_setting('max_temp_directory_size')"
+    )
     before = backend.fetch("settings", settings)
     with backend.bounded(100_000_000):
         assert backend.fetch("settings", settings) != before
     after = backend.fetch("settings", settings)
     backend.close()
-    assert after[0][0].split()[1] == "GiB"
+    assert after[0][0] == pytest.approx(before[0][0], rel=0.05)
     assert after[0][1] == before[0][1]
 
 

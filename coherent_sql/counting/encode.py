@@ -173,7 +173,7 @@ def _with_bitmaps(data: Numbered, narrowing: Narrowing | None) -> Encoded:
 
 
 def _weight(runner: AnyRunner, rows: Table, names: Table, baskets: Table) -> int | None:
-    """The rows, counted many times over if small slices of them pay. Each slice reads all rows that are out of order."""
+    """The rows, counted many times over if small slices pay. Each slice reads all rows that are out of order."""
     size, limit = rows.size, runner.backend.slice_rows
     if not (size and limit) or SMALL * size < 2 * limit:
         return size

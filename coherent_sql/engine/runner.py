@@ -64,7 +64,7 @@ class Backend(Protocol):
     def close(self) -> None: ...
 
     def bounded(self, room: int) -> AbstractContextManager[None]:
-        """In this block, the work may take `room` more bytes of memory and half as many of disk, if the engine can tell."""
+        """In this block, work may take `room` more bytes of memory and half that of disk, if the engine can tell."""
 
 
 B_co = TypeVar("B_co", bound=Backend, covariant=True)

@@ -9,7 +9,7 @@ import pytest
 measure = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "hide_classic.py"))["measure"]
 
 
-@pytest.fixture(params=["groceries", "retail", "mushroom"])
+@pytest.fixture(params=["groceries", *(pytest.param(name, marks=pytest.mark.sweep) for name in ("retail", "mushroom"))])
 def case(request, shared):
     return json.loads((shared / "hiding-cases" / f"classic-{request.param}.json").read_text(encoding="utf-8"))
 

@@ -122,7 +122,8 @@ def test_a_much_cheaper_choice_is_pointed_out():
 @pytest.mark.parametrize("seed", range(8))
 def test_the_damage_around_the_treated_items_is_all_the_damage(seed):
     baskets, rng = oracle.random_baskets(seed, 8), random.Random(seed)
-    secret = rng.sample(sorted(oracle.all_items(baskets), key=lambda item: (totals(baskets)[item], item))[:4], 2)
+    secret = rng.sample(sorted(oracle.all_items(baskets)), 2)
+    baskets += [{"y"}, {"z"}] * len(baskets)  # or the secret's items would be too common for any deal
     plan = open_baskets(baskets).hide(itemsets=[secret], seed=seed)
     old, new = (oracle.coherent_rules(data).keys() for data in (baskets, changed(baskets, plan)))
     harm = plan.audit.damage["rules"]

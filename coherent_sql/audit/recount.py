@@ -1,11 +1,12 @@
 """Baskets as the recount reads them: plain tables of lines and names. It shares no counting with the miners."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from coherent_sql.audit.categories import Categories
 from coherent_sql.counting.encode import Spelling
-from coherent_sql.engine.runner import AnyRunner, Table
+from coherent_sql.engine.runner import SPACES, AnyRunner, Table
 from coherent_sql.errors import OptionError
 
 
@@ -80,11 +81,11 @@ class Recount:
 
     def refuse_twins(self, names: Iterable[str], *, with_case: bool) -> None:
         """A recipient who takes 85123A and 85123a for one item could find a secret that neither shows alone."""
-        if self.spelling.ignore_case:
+        runner, wanted = self.runner, [name for name in names if with_case or re.search(SPACES, name)]
+        if self.spelling.ignore_case or not wanted:
             return
-        runner = self.runner
         twins = runner.query(
-            "audit/recount.twins", names=self.names, wanted=list(names), with_case=with_case, loud=not runner.live
+            "audit/recount.twins", names=self.names, wanted=wanted, with_case=with_case, loud=not runner.live
         )
         if not runner.live:
             runner.store(twins)

@@ -50,9 +50,10 @@ def things_of(data: Recount, policy: Policy, also: Iterable[Pair] = ()) -> Thing
         groups = runner.table(
             "audit/things.groups", names=data.names, columns=columns, members=data.members, peers=peers
         )
-    things = runner.table(
+    things = runner.query(
         "audit/things.things", names=data.names, groups=groups, sides=list(map(JOINER.join, sides)), spelling=spelling
     )
+    things = runner.store(things) if groups else things  # without groups it is little more than the names
     rows = [(secret, JOINER.join(x), y and JOINER.join(y), checked) for secret, x, y, checked in terms]
     return Things(
         things, runner.table("audit/things.terms", rows=rows, things=things, spelling=spelling), groups, sides

@@ -27,6 +27,9 @@ def notes(rows: Rows, table: Table, lines: Table, plan: Plan) -> Iterator[str]:
                 f"{name!r} is negative on {n:,} line{'s' * (n != 1)}, as for returns, which count as purchases. "
                 f"--where {quote(f'{runner.sql.ident(name)} > 0')} drops them."
             )
+    types = [rows.columns[name] for name in (*plan.tid, *plan.items)]
+    if not any(is_text(kind) or is_nested(kind) for kind in types):
+        return
     # Text is what spreadsheets save, so all of it is searched.
     ((tid, item),) = runner.rows("load/check.rounded", lines=lines, limit=None if rows.textual else SURE_LINES)
     mend = "Export the column again as text, or choose another with"

@@ -1,6 +1,7 @@
 """Run a command in a process of its own, and measure what it takes."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -28,8 +29,8 @@ def measured(command, timeout=None):
     with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as errors:
         spill, start, disk = Path(folder), time.perf_counter(), 0
         # Compiled templates are kept in the temporary folder too, and a usual run finds them there.
-        for cache in Path(tempfile.gettempdir()).glob("_jinja2-cache-*"):
-            subprocess.run(["cp", "-a", cache, spill], check=False)
+        for cache in Path(tempfile.gettempdir()).glob(f"_jinja2-cache-{os.getuid()}"):
+            shutil.copytree(cache, spill / cache.name)
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors, env=os.environ | {"TMPDIR": folder})
         while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
             with suppress(FileNotFoundError):

@@ -122,9 +122,8 @@ class Growth:
     def _last_level(self, level: Level, pairs: Table | None, size: int | None) -> Iterator[Level]:
         """Uncounted. Nothing grows from it, so a large one comes in parts, and each is dropped after its turn."""
         runner = self.data.runner
-        parts = runner.slices(size and ROWS_PER_CANDIDATE * size)
-        for k in range(parts):
-            candidates = self._candidates(level, pairs, self.confidence, (k, parts))
+        for part in runner.parts(size and ROWS_PER_CANDIDATE * size):
+            candidates = self._candidates(level, pairs, self.confidence, part)
             yield Level(candidates, level.added + 1, "loose", level.nodes, self.roots.covers)
             runner.drop(candidates)
 

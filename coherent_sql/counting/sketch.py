@@ -13,11 +13,12 @@ Say that Tea needs 3 of its 4 baskets, and the buckets are A = {Eggs, Sugar}, B 
     Tea, Milk, Rolls, Sugar     1  1  1
     sum                         2  2  4     Only C is full, so only Milk can be a partner.
 
-Three details make this work in SQL.
+A bucket holds fewer lines the smaller the share of their baskets that its roots need; `bucket_share` in
+counting/macros.sql says how many. Three details make this work in SQL.
 
 - Lanes. SQL cannot add 60 columns of bits in one sum. Masking a 60-bit word down to every tenth bit leaves six
   *lanes*, each with room to count in, so one integer sum counts six buckets, and ten sums count the word.
-- Chunks. A lane counts to 511, so a root with more baskets is summed in *chunks*. A bucket that meets the need
+- Chunks. A lane of ten bits counts to 511, so a root with more baskets is summed in *chunks*. A bucket that meets the need
   must meet its part of the need in some chunk.
 - The root's own bucket. The root sets that bit in every one of its baskets. So a signature has a second word,
   `twice`, for the buckets of which the basket holds two items or more, and the root's own bucket is read there.

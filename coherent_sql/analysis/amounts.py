@@ -46,7 +46,7 @@ class Amounts:
                 "analysis/amounts.values_by_planes", itemsets=itemsets, size=size, covers=covers, **planes
             )
         else:
-            holders = runner.query("counting/occurrences", covers=covers)
+            holders = runner.query("counting/encode.occurrences", covers=covers)
             amounts = {"amounts": self._amounts, "totals": self._totals}
             values = runner.table(
                 "analysis/amounts.values_by_rows", itemsets=itemsets, size=size, holders=holders, **amounts

@@ -17,6 +17,7 @@ from coherent_sql.counting.roots import Floor, Pairing, Partners, Roots, item_ro
 from coherent_sql.engine.runner import Table
 
 BLOCKS_PER_LINE = 4  # a bitmap block is intersected about this much faster than a line is joined
+MANY_WORDS = 1_500_000  # of bitmaps; fewer fit in the cache as they are
 ROWS_PER_CANDIDATE = 3  # testing a candidate rule takes the memory of this many plain rows
 
 
@@ -42,12 +43,28 @@ class Growth:
     """Set when the added items will be a rule's left side. The last level is then left uncounted, less
     what cannot reach this confidence, because the caller can rule most of it out more cheaply."""
     all_rules_at: Fraction | None = None  # the confidence, when every itemset will be split into its rules
+    first: Level | None = None  # set by `started`
+
+    def started(self) -> "Growth":
+        """With its first level found, and without the bitmaps of the items that are not in that level."""
+        if self.first or self._levels_left(0) == 0:
+            return self
+        data, roots = self.data, self.roots
+        nodes, accuracy = first_level(self._pairing)
+        if accuracy != "loose" and self._levels_left(1) != 0 and (data.covers.size or 0) > MANY_WORDS:
+            inputs = {"covers": data.covers, "nodes": nodes, "with_roots": roots.are_items}
+            data = data.with_covers(data.runner.table("counting/growth.covers_in_use", **inputs))
+            roots = replace(roots, covers=data.covers) if roots.are_items else roots
+        return replace(self, data=data, roots=roots, first=Level(nodes, 1, accuracy, roots.table, roots.covers))
 
     def levels(self) -> Iterator[Level]:
         """Every level, up to the first empty one. Yields nothing only when `max_size` leaves no room."""
-        if self._levels_left(0) == 0:
-            return
-        level, pairs, family = self._first_level(), None, self.data.items.size or 0
+        growth = self.started()
+        if growth.first:
+            yield from growth._levels(growth.first)
+
+    def _levels(self, level: Level) -> Iterator[Level]:
+        pairs, family = None, self.data.items.size or 0
         while True:
             if self._must_count(level):
                 level = self._counted(level)
@@ -74,10 +91,6 @@ class Growth:
     def _pairing(self) -> Pairing:
         return Pairing(self.data, self.roots, self.partners, self.universe or self.data.items, self.within)
 
-    def _first_level(self) -> Level:
-        nodes, accuracy = first_level(self._pairing)
-        return Level(nodes, 1, accuracy, self.roots.table, self.roots.covers)
-
     def _levels_left(self, added: int) -> int | None:
         return None if self.max_size is None else max(0, self.max_size - self.roots.size - added)
 
@@ -96,7 +109,7 @@ class Growth:
         most_will_be_parents = self._levels_left(level.added) != 0 and (level.added > 1 or level.accuracy == "close")
         covers = runner.store(self._covers(level, level.nodes)) if most_will_be_parents else None
         counts = count(self.data, covers or self._covers(level, level.nodes, to_count=True))
-        nodes = runner.table("counting/counted_nodes", candidates=level.nodes, counts=counts)
+        nodes = runner.table("counting/growth.counted_nodes", candidates=level.nodes, counts=counts)
         runner.drop(level.nodes)
         return replace(level, nodes=nodes, accuracy="exact", covers=covers)
 
@@ -104,7 +117,7 @@ class Growth:
         self, level: Level, pairs: Table | None, confidence: Fraction | None = None, part: tuple[int, int] = (0, 1)
     ) -> Table:
         inputs = {"nodes": level.nodes, "pairs": pairs, "confidence": confidence, "floor": self.roots.floor}
-        return self.data.runner.table("counting/sibling_join", slice=part, **inputs)
+        return self.data.runner.table("counting/growth.sibling_join", slice=part, **inputs)
 
     def _last_level(self, level: Level, pairs: Table | None, size: int | None) -> Iterator[Level]:
         """Uncounted. Nothing grows from it, so a large one comes in parts, and each is dropped after its turn."""
@@ -122,7 +135,7 @@ class Growth:
             runner.drop(level.parent_covers)
         if level.covers:
             return level.covers
-        parents = runner.query("counting/parents", nodes=level.nodes, children=candidates)
+        parents = runner.query("counting/growth.parents", nodes=level.nodes, children=candidates)
         return runner.store(self._covers(level, parents))
 
     def _covers(self, level: Level, nodes: Table, *, to_count: bool = False) -> Table:
@@ -133,17 +146,20 @@ class Growth:
         if self.partners == "later":
             return nodes
         data, runner, floor = self.data, self.data.runner, self.roots.floor
-        if floor.majority or data.peek("counting/sibling_blocks", inf, nodes=nodes, items=data.items) < BLOCKS_PER_LINE:
+        if (
+            floor.majority
+            or data.peek("counting/growth.sibling_blocks", inf, nodes=nodes, items=data.items) < BLOCKS_PER_LINE
+        ):
             return None
-        items = runner.table("counting/added_items", items=data.items, nodes=nodes)
-        within = runner.query("counting/occurrences", covers=self.roots.covers)
+        items = runner.table("counting/growth.added_items", items=data.items, nodes=nodes)
+        within = runner.query("counting/encode.occurrences", covers=self.roots.covers)
         return next(Growth(data, item_roots(data, floor, items), 2, "later", items, within).levels()).nodes
 
 
 def supersets(growth: Growth) -> Table:
     """(items, n, grp, n_baskets) for the roots and all that grows from them."""
     levels = [level.nodes for level in growth.levels()]
-    return growth.data.runner.query("counting/grown_itemsets", roots=growth.roots.table, levels=levels)
+    return growth.data.runner.query("counting/growth.grown_itemsets", roots=growth.roots.table, levels=levels)
 
 
 def frequent_itemsets(data: Encoded, floor: Floor, max_size: int | None, items: Table | None = None) -> Table:

@@ -1,17 +1,21 @@
-"""Refuse a search that is too large before it starts. A script cannot look ahead, so no check here holds it back."""
+"""Refuse a search that is too large: before a level starts if its size can be told, or else when it fills its room.
 
-from collections.abc import Iterator, Sequence
+A script cannot look ahead, so no check here holds it back.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
 from math import comb
 from typing import NamedTuple
 
-from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.encode import MAX_CANDIDATES, Encoded
 from coherent_sql.counting.roots import Pairing
-from coherent_sql.engine.runner import AnyRunner, Table
+from coherent_sql.engine.runner import AnyRunner, OutOfRoomError, Table
 from coherent_sql.errors import LimitError
 
 PER_LINE = 100  # the allowance grows with the input, so that size alone is never refused
+ROOM_PER_CANDIDATE, ROOM_PER_LINE = 24, 100  # bytes that a search may hold beside the encoded baskets
 RULE_WEIGHT = 5  # a candidate that is sure to become a rule takes the memory of this many that are only tried
 SMALL_FAMILY = 1_000
 LOOK_AHEAD = 30  # levels; a search that is sure to go deeper is far over any limit by then
@@ -34,6 +38,10 @@ class TooLargeError(LimitError):
         super().__init__(f"{cause}\nThe longest baskets are {longest}. To go on, {ways}, or raise --max-candidates.")
 
 
+class FilledError(TooLargeError):
+    """The search was stopped under way. That takes seconds, so it is no cheap thing to try again and again."""
+
+
 @contextmanager
 def advising(*ways_out: str) -> Iterator[None]:
     """Add what the running command can do, such as "raise --min-count", to a refusal inside the block."""
@@ -41,6 +49,19 @@ def advising(*ways_out: str) -> Iterator[None]:
         yield
     except TooLargeError as error:
         raise TooLargeError(error.cause, error.longest, ways_out) from None
+
+
+@contextmanager
+def bounded(data: Encoded) -> Iterator[Callable[[Table], Table]]:
+    """Refuse whatever search in the block comes to hold too much, in memory or on disk. The block is a `scope`."""
+    n_rows = data.stats.n_named_rows if data.runner.live else 0
+    room = int(ROOM_PER_CANDIDATE * max(data.tuning.max_candidates, MAX_CANDIDATES) + ROOM_PER_LINE * n_rows)
+    try:
+        with data.runner.backend.bounded(room), data.runner.scope() as keep:
+            yield keep
+    except OutOfRoomError as error:
+        limit = str(error) or f"{room / 1e9:.1f} GB of memory, and half of that on disk"
+        raise FilledError(f"The search needs more room than it may take: {limit}.", _longest(data)) from None
 
 
 def allowance(data: Encoded) -> int:
@@ -51,15 +72,18 @@ def check_size(data: Encoded, needed: int, what: str, *, weight: int = 1) -> Non
     """Refuse `needed` of something, each of which costs as much as `weight` candidates."""
     if data.runner.live and needed > (limit := allowance(data) // weight):
         shown = f"{needed:,}" if needed < 10**15 else "more than 10^15"
-        baskets = data.runner.rows("counting/limits/longest", baskets=data.baskets, how_many=LONGEST_NAMED)
-        longest = ", ".join(f"{tid} ({length:,} item{'s' * (length != 1)})" for tid, length in baskets)
-        raise TooLargeError(f"The search needs {shown} {what}, over the limit of {limit:,}.", longest)
+        raise TooLargeError(f"The search needs {shown} {what}, over the limit of {limit:,}.", _longest(data))
+
+
+def _longest(data: Encoded) -> str:
+    baskets = data.runner.rows("counting/limits.longest", baskets=data.baskets, how_many=LONGEST_NAMED)
+    return ", ".join(f"{tid} ({length:,} item{'s' * (length != 1)})" for tid, length in baskets)
 
 
 def check_self_join(data: Encoded, table: Table, key: str, what: str, *, weight: int = 1) -> None:
     """Refuse to pair up the rows of a table that agree on the columns `key`, if there are too many such pairs."""
     if table.size is None or weight * comb(table.size, 2) > allowance(data):
-        check_size(data, int(data.peek("counting/limits/self_join", 0, table=table, key=key)), what, weight=weight)
+        check_size(data, int(data.peek("counting/limits.self_join", 0, table=table, key=key)), what, weight=weight)
 
 
 def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: bool) -> None:
@@ -74,7 +98,7 @@ def check_first_level(pairing: Pairing, occurrences: Table, *, each_counted: boo
     most = data.stats.n_pairs if roots.are_items else (roots.table.size or 0) * data.stats.n_lines // 2
     if most > allowance(data) * data.tuning.thrift:  # thrift is for deep levels
         inputs = pairing.inputs | {"occurrences": occurrences, "rows": data.rows, "each_counted": each_counted}
-        ((pairs,),) = data.runner.rows("counting/limits/cooccurrences", **inputs)
+        ((pairs,),) = data.runner.rows("counting/limits.cooccurrences", **inputs)
         check_size(data, int(pairs), "candidates from items that share a basket")
 
 
@@ -92,7 +116,7 @@ def check_growth(pairing: Pairing, nodes: Table, parents: Table, levels_left: in
     most = max((nodes.size or 0) * family // 2, comb(family, min(family // 2, depth)))
     if family < SMALL_FAMILY and most * max(words, RULE_WEIGHT) <= allowance(data):
         return Outlook(family, None)  # most levels are plainly small, and then cost no statement
-    children = data.runner.rows("counting/limits/families", nodes=nodes, parents=parents, depth=depth, confidence=0)
+    children = data.runner.rows("counting/limits.families", nodes=nodes, parents=parents, depth=depth, confidence=0)
     candidates = sum(n * (rank - 1) for rank, _, n, _ in children)
     check_size(data, candidates, "candidates at its next level")
     for size in range(2, max((reach for _, reach, _, _ in children), default=0) + 1):
@@ -116,7 +140,7 @@ def check_certain_rules(data: Encoded, nodes: Table, parents: Table, confidence:
         inputs = {"nodes": nodes, "parents": parents, "depth": LOOK_AHEAD, "confidence": confidence}
         rules = sum(
             n * comb(rank - 1, size - 1) * (2**size - 1)
-            for rank, reach, n, _ in data.runner.rows("counting/limits/families", **inputs)
+            for rank, reach, n, _ in data.runner.rows("counting/limits.families", **inputs)
             for size in range(1, reach + 1)
         )
         check_size(data, rules, "rules or more", weight=RULE_WEIGHT)
@@ -127,5 +151,5 @@ def past_depth(runner: AnyRunner, size: int, max_size: int | None, frontier: Tab
     depth = runner.backend.depth
     if depth is None or max_size is not None or size <= depth:
         return False
-    runner.table("counting/limits/too_deep", frontier=frontier, depth=depth)
+    runner.table("counting/limits.too_deep", frontier=frontier, depth=depth)
     return True

@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from coherent_sql.counting.encode import Encoded
+from coherent_sql.counting.limits import FilledError
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import LimitError
@@ -43,7 +44,7 @@ class Top:
         """`pairs_first` suits a search in which common items always make results, of any length."""
         runner, rank = self._data.runner, FIRST_CLASSIC_ITEMS if pairs_first else FIRST_ITEMS
         ((count, n_dense, self._n_baskets, self._n_groups),) = runner.rows(
-            "mine/top/start", items=self._data.items, baskets=self._data.baskets, rank=rank
+            "mine/top.start", items=self._data.items, baskets=self._data.baskets, rank=rank
         )
         count += 1  # above any items that tie at that rank
         sizes = [size for size in SHORT_SIZES if pairs_first and size < (max_size or math.inf)]
@@ -60,7 +61,8 @@ class Top:
     def _descend(self, count: int, size: int | None) -> Table:
         """The best of up to `size` items. After a try that is refused as too large, those above it may still do."""
         too_high: int | None = None  # the last count that was tried in vain
-        refused, refusal = 0, None
+        refused = 0
+        refusal: LimitError | None = None
         while True:
             count = max(count, self._least_count())
             if refusal and too_high and count <= refused:
@@ -71,7 +73,7 @@ class Top:
                 try:
                     result = self._try(count, size)
                 except LimitError as error:
-                    if too_high is None:
+                    if too_high is None or (isinstance(error, FilledError) and isinstance(refusal, FilledError)):
                         raise
                     refused, refusal = count, error
                     continue
@@ -84,7 +86,7 @@ class Top:
         runner = self._data.runner
         result = runner.store(self._run(Try(self._raised_floor(count), size, self._least_confidence())))
         inputs = {"result": result, "measure": self._measure, "top": self._top, "grouped": self._data.grouped}
-        ((last, full_groups),) = runner.rows("mine/top/last_place", **inputs)
+        ((last, full_groups),) = runner.rows("mine/top.last_place", **inputs)
         if full_groups and full_groups == self._n_groups and (self._score is None or last > self._score):
             self._score = last
         return result

@@ -9,8 +9,10 @@ import pytest
 from coherent_sql.cli.app import run
 
 ROOT = Path(__file__).parent.parent
-os.environ["COLUMNS"] = ""  # pytest imports readline, which exports a width that all output would be fitted to
 
+# pytest imports readline, which exports a width behind Python's back. All output would be fitted to it.
+os.environ.pop("COLUMNS", None)
+os.unsetenv("COLUMNS")
 os.environ["SPARK_CONF_DIR"] = str(ROOT / "tests" / "spark_conf")
 
 FEW_SEEDS = 3  # or an eighth of a test's seeds, where that is more

@@ -18,8 +18,8 @@ counting/macros.sql says how many. Three details make this work in SQL.
 
 - Lanes. SQL cannot add 60 columns of bits in one sum. Masking a 60-bit word down to every tenth bit leaves six
   *lanes*, each with room to count in, so one integer sum counts six buckets, and ten sums count the word.
-- Chunks. A lane of ten bits counts to 511, so a root with more baskets is summed in *chunks*. A bucket that meets the need
-  must meet its part of the need in some chunk.
+- Chunks. A lane counts to 511, so a root with more baskets is summed in *chunks*. A bucket that meets the need
+  must meet its part of the need in some chunk. Large data gets wider lanes, and so fewer chunks.
 - The root's own bucket. The root sets that bit in every one of its baskets. So a signature has a second word,
   `twice`, for the buckets of which the basket holds two items or more, and the root's own bucket is read there.
 """

@@ -10,6 +10,7 @@ from coherent_sql.hide.source import Column, Source
 from coherent_sql.release.contents import Contents
 
 NUMBERS = ("INT", "DECIMAL", "DOUBLE", "FLOAT")
+LONG_SLICES = 3  # times the usual, since each slice of a sort reads all the lines
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,14 @@ class Release:
 
     def rows(self, numbers: Table) -> Table:
         """(tid, item, the carried columns), in order, under `numbers` or the `kept_tids()`."""
-        return self.source.runner.table("release/file.sorted", numbers=numbers, **self._parts(self.columns))
+        runner, parts = self.source.runner, self._parts(self.columns)
+        slices = runner.parts((self.source.rows.size or 0) // LONG_SLICES)
+        if len(slices) == 1:
+            return runner.table("release/file.sorted", numbers=numbers, **parts)
+        with runner.scope() as keep:
+            placed = runner.table("release/tids.placed", numbers=numbers)
+            runs = (runner.query("release/tids.run", placed=placed, n_baskets=placed.size, slice=s) for s in slices)
+            return keep(runner.union([runner.table("release/file.sorted", numbers=run, **parts) for run in runs]))
 
     def unsorted_rows(self, columns: Sequence[Column]) -> Table:
         """A query for (tid, item, the columns)."""

@@ -21,7 +21,7 @@ test-sweep: .venv/extra-test
 
 test-spark: .venv/extra-test .venv/extra-spark-connect
 	@command -v java >/dev/null || (apt-get update && apt-get install -y openjdk-17-jre-headless)
-	$(BIN)/pytest -q -m spark $(if $(SWEEP),--sweep)
+	$(BIN)/pytest -q -m spark -n 2 --dist loadfile $(if $(SWEEP),--sweep)
 
 # The oldest Spark that is supported, in an environment of its own: one search, one plan, and Spark Connect.
 test-spark-oldest: .venv/spark-oldest/ready

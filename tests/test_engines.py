@@ -136,6 +136,7 @@ def test_months_with_columns_categories_and_a_ledger(engine, tmp_path, method):
 
 
 @on_spark
+@pytest.mark.sweep
 def test_retail_on_two_executors(spark, shared):
     source = open_baskets(shared / "data/retail.dat", engine="spark")
     rules = source.mine().to_spark().selectExpr("size(antecedent) + size(consequent)").collect()
@@ -147,7 +148,7 @@ def test_retail_on_two_executors(spark, shared):
 @on_spark
 def test_tables_and_frames_in_frames_out_and_nothing_left(spark, bakery):
     def held():
-        return {table.name for table in spark.catalog.listTables()}, spark.sparkContext._jsc.getPersistentRDDs().size()
+        return set(spark.sql("SHOW TABLES").collect()), spark.sparkContext._jsc.getPersistentRDDs().size()
 
     baskets = csv_baskets(bakery)
     lines = [(tid, item, "east", item.upper()) for tid, item in lines_of(baskets)]

@@ -31,19 +31,20 @@ FROM merged;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_002_baskets AS
 -- Number the baskets, longest first: long ones then share bitmap words.
--- In: source(tid, item[, grp]). Out: tid, grp, n_rows, t.
+-- In: source(tid, item[, grp]), first (the lowest id), large. Out: tid, grp, n_rows, t.
 WITH sized AS (
-    SELECT tid, -count(*) AS minus_rows FROM (
+    SELECT tid, CAST(-count(*) AS INTEGER) AS minus_rows
+    FROM (
         -- The lines of a long table.
         -- In: table, key, item, by, carried. Out: tid, item[, grp], c0, ...
         SELECT CASE WHEN (CAST("tid" AS VARCHAR) COLLATE "binary") BETWEEN '!' AND '~' AND (CAST("tid" AS VARCHAR) COLLATE "binary")[-1] BETWEEN '!' AND '~' THEN (CAST("tid" AS VARCHAR) COLLATE "binary") ELSE nullif(trim(trim(trim((CAST("tid" AS VARCHAR) COLLATE "binary")), e' \t\r\n')), '') END AS tid, (CAST("item" AS VARCHAR) COLLATE "binary") AS item
         FROM "transactions" AS source
-    ) AS source WHERE tid IS NOT NULL GROUP BY tid
+    ) AS source
+    WHERE tid IS NOT NULL
+    GROUP BY tid
 )
-SELECT tid, '' AS grp, -minus_rows AS n_rows, CAST(t AS INTEGER) AS t
-FROM (
-    SELECT *, row_number() OVER (ORDER BY minus_rows, length(CAST(tid AS VARCHAR)), tid) - 1 AS t FROM sized
-) AS b;
+SELECT tid, '' AS grp, CAST(-minus_rows AS BIGINT) AS n_rows, CAST(t AS INTEGER) AS t
+FROM (SELECT *, row_number() OVER (ORDER BY minus_rows, length(CAST(tid AS VARCHAR)), tid) - 1 AS t FROM sized) AS b;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_003_rows AS
 -- The source as integers.
@@ -71,17 +72,15 @@ GROUP BY i, ((t) // (127));
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_005_items AS
 -- Each item's count, and the first word of its bitmap.
--- In: names, baskets, covers. Out: i, grp, name, n, first_word, n_baskets.
+-- In: names, baskets, and covers or else lines(t, i). Out: i, grp, name, n, first_word, n_baskets.
 SELECT m.i, m.grp, m.name, coalesce(c.n, 0) AS n,
-    coalesce(c.first_word, 0::HUGEINT) AS first_word, g.n_baskets
+    coalesce(f.bits, 0::HUGEINT) AS first_word, g.n_baskets
 FROM coherent_sql_001_names AS m
 JOIN (SELECT grp, count(*) AS n_baskets FROM coherent_sql_002_baskets AS b GROUP BY grp) AS g ON g.grp = m.grp
 LEFT JOIN (
-    SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n,
-        max(CASE WHEN block = 0 THEN bits END) AS first_word
-    FROM coherent_sql_004_covers
-    GROUP BY id
-) AS c ON c.id = m.i;
+    SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n FROM coherent_sql_004_covers AS c GROUP BY id
+) AS c ON c.id = m.i
+LEFT JOIN (SELECT id, bits FROM coherent_sql_004_covers AS c WHERE block = 0) AS f ON f.id = m.i;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_006_roots AS
 -- The itemsets that a search grows from. What grows from a root must stay in `need` of its baskets.
@@ -118,52 +117,66 @@ FROM (
 WHERE (((piece) >> (place)) & 1) = 1;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_008_buckets AS
--- Deal the items, rarest first, into buckets. Each takes its share of one, and a common item has one to itself.
+-- Deal the items into buckets, commonest first and from the last bucket down. An item that takes a whole bucket has
+-- it to itself, if that leaves the others half of the room that they ask for. Those share the rest evenly.
 -- In: usable, layout, width(words, scale), by_rank. Out: i, grp, n, bucket, and the bucket's word and bit in a signature.
-SELECT *, CAST(((bucket) // (60)) AS INTEGER) AS word,
-    CAST(1 AS BIGINT) << (bucket % 60) AS mask
-FROM (
-    SELECT i, grp, n,
-        CAST(least(floor((sum(part) OVER (PARTITION BY grp ORDER BY n, i ROWS UNBOUNDED PRECEDING) - part) * words * 60 / sum(part) OVER (PARTITION BY grp)), words * 60 - 1) AS INTEGER) AS bucket
-    FROM (SELECT i, grp, n, w.words, least(1, w.scale * u.n / u.n_baskets) AS part FROM (
-        -- The items that are common enough to join some root.
-        -- In: items, roots. Out: the columns of items.
-        SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)
-    ) AS u CROSS JOIN (
-        -- The work of the first level, from the counts of single items. A sketch gets enough words for a bucket that
-        -- fills by chance to stay well under the need, in baskets as long as a root's typically are. That is above the mean,
-        -- by a `bias` that grows with the items of a root.
-        -- In: roots, usable, baskets, layout, size (of a root), by_rank. Out: the fields of counting.first_level.Density.
-        WITH of_roots AS (
-            SELECT *, 2 * bias / share AS scale
-            FROM (
-                SELECT count(*) AS n_roots, sum(n) AS n_rows, avg(least(n, n_baskets / 127 + 1)) AS n_blocks,
-                    exp(sum(n * ln(need / n)) / sum(n)) AS share, min(need) AS least_need
-                FROM coherent_sql_006_roots
-            ) AS r
-            CROSS JOIN (
-                SELECT avg(power(n_rows, 2)) / nullif(avg(power(n_rows, 1)) * avg(n_rows), 0) AS bias FROM coherent_sql_002_baskets AS b
-            ) AS b
-        )
-        SELECT max(r.n_roots) * count(*) AS pairs, max(r.n_roots * r.n_blocks) * count(*) AS blocks, max(r.n_rows) AS n_rows,
-            max(r.n_rows * r.bias) * sum(u.n / u.n_baskets) / count(DISTINCT u.grp) AS cooccurrences, max(r.share) AS share,
-            CAST(greatest(1, least(32, round(sum(least(1, r.scale * u.n / u.n_baskets)) / count(DISTINCT u.grp) / 60))) AS INTEGER) AS words, max(r.scale) AS scale
+WITH asked AS (
+    SELECT *, sum(part) OVER (PARTITION BY grp) AS all_parts, sum(floor(part)) OVER (PARTITION BY grp) AS whole
+    FROM (
+        SELECT i, grp, n, w.words * 60 AS n_buckets, least(1, w.scale * u.n / u.n_baskets) AS part
         FROM (
             -- The items that are common enough to join some root.
             -- In: items, roots. Out: the columns of items.
             SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)
-        ) AS u CROSS JOIN of_roots AS r
-    ) AS w) AS u
-) AS u;
+        ) AS u CROSS JOIN (
+            -- The work of the first level, from the counts of single items. A sketch gets enough words for a bucket that
+            -- fills by chance to stay well under the need, in baskets as long as a root's typically are. That is above the mean,
+            -- by a `bias` that grows with the items of a root.
+            -- In: roots, usable, baskets, layout, size (of a root), by_rank. Out: the fields of counting.first_level.Density.
+            WITH of_roots AS (
+                SELECT *, 2 * bias / share AS scale
+                FROM (
+                    SELECT count(*) AS n_roots, sum(n) AS n_rows, avg(least(n, n_baskets / 127 + 1)) AS n_blocks,
+                        exp(sum(n * ln(need / n)) / sum(n)) AS share, min(need) AS least_need
+                    FROM coherent_sql_006_roots
+                ) AS r
+                CROSS JOIN (
+                    SELECT avg(power(n_rows, 2)) / nullif(avg(power(n_rows, 1)) * avg(n_rows), 0) AS bias FROM coherent_sql_002_baskets AS b
+                ) AS b
+            )
+            SELECT max(r.n_roots) * count(*) AS pairs, max(r.n_roots * r.n_blocks) * count(*) AS blocks, max(r.n_rows) AS n_rows,
+                max(r.n_rows * r.bias) * sum(u.n / u.n_baskets) / count(DISTINCT u.grp) AS cooccurrences, max(r.share) AS share,
+                CAST(greatest(1, least(32, round(sum(least(1, r.scale * u.n / u.n_baskets)) / count(DISTINCT u.grp) / 60))) AS INTEGER) AS words, max(r.scale) AS scale
+            FROM (
+                -- The items that are common enough to join some root.
+                -- In: items, roots. Out: the columns of items.
+                SELECT * FROM coherent_sql_005_items AS u WHERE n >= (SELECT min(need) FROM coherent_sql_006_roots)
+            ) AS u CROSS JOIN of_roots AS r
+        ) AS w
+    ) AS u
+), given AS (
+    SELECT i, grp, n, n_buckets,
+        CASE WHEN all_parts + whole > 2 * n_buckets THEN part * n_buckets / all_parts
+            WHEN part = 1 THEN 1
+            ELSE part * (n_buckets - whole) / (all_parts - whole) END AS room
+    FROM asked
+), dealt AS (
+    SELECT i, grp, n, n_buckets,
+        floor(sum(room) OVER (PARTITION BY grp ORDER BY n DESC, i DESC ROWS UNBOUNDED PRECEDING) - room / 2) AS before
+    FROM given
+)
+SELECT *, CAST(((bucket) // (60)) AS INTEGER) AS word,
+    CAST(1 AS BIGINT) << (bucket % 60) AS mask
+FROM (SELECT i, grp, n, CAST(greatest(0, n_buckets - 1 - before) AS INTEGER) AS bucket FROM dealt) AS u;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_009_root_words AS
 -- Each root with each word of the signatures that might hold a partner, and how its baskets are cut into chunks.
 -- In: roots, buckets, partners, layout, own_items (how many items a root has in each of its baskets).
--- Out: id, root, grp, word, own (the buckets of those items), chunks, part (of the need, for each chunk).
+-- Out: id, root, grp, word, own (the buckets of those items), chunks, need.
 WITH made AS MATERIALIZED (
 SELECT r.id AS root, r.grp, b.word,
     CAST(0 AS BIGINT) | CASE WHEN own1.word = b.word THEN own1.mask ELSE 0 END AS own,
-    CAST((((r.n) // (400)) + 1) AS INTEGER) AS chunks, ((r.need + (((r.n) // (400)) + 1) - 1) // ((((r.n) // (400)) + 1))) AS part
+    CAST((((r.n) // (400)) + 1) AS INTEGER) AS chunks, r.need
 FROM coherent_sql_006_roots AS r
 LEFT JOIN coherent_sql_008_buckets AS own1 ON own1.i = r.items[1]
 JOIN (SELECT grp, word, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
@@ -177,102 +190,92 @@ CREATE OR REPLACE TEMP TABLE coherent_sql_010_signatures AS
 -- Two items in a bucket add up to the next bit: 010 + 010 = 100. The xor keeps just the odd ones, so (sum - xor) / 2
 -- has a bit for each bucket with two or three. With four, bits run into each other and no longer account for all n
 -- items; `twice` then falls back to `once`, which is safe.
--- In: lines(t, i), buckets, n_baskets[, within]. Out: slot (basket and word), once, twice.
-SELECT slot, once,
+-- In: rows(t, i), buckets, n_baskets[, within]. Out: slot (basket and word), t, once, twice.
+SELECT slot, CAST(slot % 1099511627776 AS INTEGER) AS t, once,
     CASE WHEN n = bit_count(odd)::INTEGER + 2 * bit_count(((total - odd) >> (1)))::INTEGER THEN ((total - odd) >> (1)) ELSE once END AS twice
 FROM (
     SELECT CAST(b.word AS BIGINT) * 1099511627776 + l.t AS slot,
         bit_or(b.mask) AS once, bit_xor(b.mask) AS odd, TRY_CAST(sum(b.mask) AS BIGINT) AS total, count(*) AS n
-    FROM (
-        -- The part of a table that is about one slice of the baskets.
-        -- In: table(t, ...), slice, n_baskets. Out: the columns of table.
-        SELECT * FROM coherent_sql_007_occurrences AS o
-    ) AS l
+    FROM coherent_sql_003_rows AS l
     JOIN coherent_sql_008_buckets AS b ON b.i = l.i
     GROUP BY 1
 ) AS s;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_011_full_buckets AS
--- The buckets that are in enough of a root's baskets. A chunk whose lanes might overflow fills every bucket.
+-- The buckets that are in enough of a root's baskets. A chunk whose lanes might overflow counts for every bucket.
 -- In: roots, root_words, sums, buckets, partners, layout.
--- Out: root, bucket, item (NULL if the bucket has several), n (an upper bound).
-WITH flagged AS (
-    SELECT *, unnest([0, 1, 2, 3, 4, 5]) AS lane
+-- Out: root, bucket, item (NULL if the bucket's items are still to be counted), n.
+WITH added AS (
+    SELECT root, grp, need, first_bucket, bool_or(overflows) AS overflows, [
+        CAST(sum(CASE WHEN overflows THEN n ELSE ((total) >> (0)) & 1023 END) AS BIGINT),
+        CAST(sum(CASE WHEN overflows THEN n ELSE ((total) >> (10)) & 1023 END) AS BIGINT),
+        CAST(sum(CASE WHEN overflows THEN n ELSE ((total) >> (20)) & 1023 END) AS BIGINT),
+        CAST(sum(CASE WHEN overflows THEN n ELSE ((total) >> (30)) & 1023 END) AS BIGINT),
+        CAST(sum(CASE WHEN overflows THEN n ELSE ((total) >> (40)) & 1023 END) AS BIGINT),
+        CAST(sum(CASE WHEN overflows THEN n ELSE ((total) >> (50)) & 1023 END) AS BIGINT)] AS lanes
     FROM (
-        SELECT k.root, k.grp, k.word, k.chunks, k.part, c.n, c.n >= k.part + 512 AS overflows,
-            unnest(range(len([sum0, sum1, sum2, sum3, sum4, sum5, sum6, sum7, sum8, sum9]))) AS shift, unnest([sum0, sum1, sum2, sum3, sum4, sum5, sum6, sum7, sum8, sum9]) AS total
+        SELECT *, word * 60 + shift AS first_bucket
         FROM (
-            -- Add up the signatures of each root's baskets. counting/sketch.py explains lanes and chunks.
-            -- In: root_words, occurrences(t, i = root), signatures, layout, n_baskets, slice (of the root words), word (one, or none
-            -- for all). Out: id, chunk, n, sum0, sum1, ...
-            SELECT id, chunk, count(*) AS n
-                , TRY_CAST(sum(((seen) >> (0)) & 1127000493261825) AS BIGINT) AS sum0
-                , TRY_CAST(sum(((seen) >> (1)) & 1127000493261825) AS BIGINT) AS sum1
-                , TRY_CAST(sum(((seen) >> (2)) & 1127000493261825) AS BIGINT) AS sum2
-                , TRY_CAST(sum(((seen) >> (3)) & 1127000493261825) AS BIGINT) AS sum3
-                , TRY_CAST(sum(((seen) >> (4)) & 1127000493261825) AS BIGINT) AS sum4
-                , TRY_CAST(sum(((seen) >> (5)) & 1127000493261825) AS BIGINT) AS sum5
-                , TRY_CAST(sum(((seen) >> (6)) & 1127000493261825) AS BIGINT) AS sum6
-                , TRY_CAST(sum(((seen) >> (7)) & 1127000493261825) AS BIGINT) AS sum7
-                , TRY_CAST(sum(((seen) >> (8)) & 1127000493261825) AS BIGINT) AS sum8
-                , TRY_CAST(sum(((seen) >> (9)) & 1127000493261825) AS BIGINT) AS sum9
+            SELECT k.root, k.grp, k.word, k.chunks, k.need, c.n, c.n >= 1024 AS overflows,
+                unnest(range(len([sum0, sum1, sum2, sum3, sum4, sum5, sum6, sum7, sum8, sum9]))) AS shift, unnest([sum0, sum1, sum2, sum3, sum4, sum5, sum6, sum7, sum8, sum9]) AS total
             FROM (
-                -- A root fills its own buckets, so there it takes a second item.
-                SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
+                -- Add up the signatures of each root's baskets. counting/sketch.py explains lanes and chunks.
+                -- In: root_words, occurrences(t, i = root), signatures, layout, n_baskets, slice (of the root words), word (one, or none
+                -- for all). Out: id, chunk, n, sum0, sum1, ...
+                SELECT id, chunk, count(*) AS n
+                    , TRY_CAST(sum(((seen) >> (0)) & 1127000493261825) AS BIGINT) AS sum0
+                    , TRY_CAST(sum(((seen) >> (1)) & 1127000493261825) AS BIGINT) AS sum1
+                    , TRY_CAST(sum(((seen) >> (2)) & 1127000493261825) AS BIGINT) AS sum2
+                    , TRY_CAST(sum(((seen) >> (3)) & 1127000493261825) AS BIGINT) AS sum3
+                    , TRY_CAST(sum(((seen) >> (4)) & 1127000493261825) AS BIGINT) AS sum4
+                    , TRY_CAST(sum(((seen) >> (5)) & 1127000493261825) AS BIGINT) AS sum5
+                    , TRY_CAST(sum(((seen) >> (6)) & 1127000493261825) AS BIGINT) AS sum6
+                    , TRY_CAST(sum(((seen) >> (7)) & 1127000493261825) AS BIGINT) AS sum7
+                    , TRY_CAST(sum(((seen) >> (8)) & 1127000493261825) AS BIGINT) AS sum8
+                    , TRY_CAST(sum(((seen) >> (9)) & 1127000493261825) AS BIGINT) AS sum9
                 FROM (
-                    -- The part of a table that is about one slice of the baskets.
-                    -- In: table(t, ...), slice, n_baskets. Out: the columns of table.
-                    SELECT * FROM coherent_sql_007_occurrences AS o
-                ) AS o
-                JOIN (SELECT * FROM coherent_sql_009_root_words AS k ) AS k ON k.root = o.i
-                JOIN coherent_sql_010_signatures AS s ON s.slot = CAST(k.word AS BIGINT) * 1099511627776 + o.t
-            ) AS s
-            GROUP BY id, chunk
-        ) AS c JOIN coherent_sql_009_root_words AS k ON k.id = c.id
+                    -- A root fills its own buckets, so there it takes a second item.
+                    SELECT k.id, o.t % k.chunks AS chunk, s.twice | (s.once & ~k.own) AS seen
+                    FROM coherent_sql_007_occurrences AS o
+                    JOIN (SELECT * FROM coherent_sql_009_root_words AS k ) AS k ON k.root = o.i
+                    JOIN coherent_sql_010_signatures AS s ON s.slot = CAST(k.word AS BIGINT) * 1099511627776 + o.t
+                ) AS s
+                GROUP BY id, chunk
+            ) AS c JOIN coherent_sql_009_root_words AS k ON k.id = c.id
+        ) AS c
+        -- Test all lanes at once: adding 512 - need to a lane sets its top bit, the flag, if it holds `need` or more.
+        WHERE CASE WHEN chunks > 1 THEN TRUE
+            ELSE ((total + (512 - need) * 1127000493261825) & 577024252550054400) <> 0 END
     ) AS c
-    -- Test all lanes at once: adding 512 - part to a lane sets its top bit, the flag, if it holds `part` or more.
-    WHERE CASE WHEN overflows THEN TRUE
-        ELSE ((total + (512 - part) * 1127000493261825) & 577024252550054400) <> 0 END
+    GROUP BY root, grp, need, first_bucket
 ), filled AS (
-    SELECT root, grp, bucket, CAST(sum(n - part + 1) + max((part - 1) * chunks) AS BIGINT) AS n
-    FROM (
-        SELECT root, grp, chunks, part, word * 60 + lane * 10 + shift AS bucket,
-            CASE WHEN overflows THEN n ELSE ((total) >> (lane * 10)) & 1023 END AS n
-        FROM flagged
-    ) AS f
-    WHERE n >= part
-    GROUP BY root, grp, bucket
+    SELECT root, grp, first_bucket + lane * 10 AS bucket, overflows, n
+    FROM (SELECT *, unnest(range(len(lanes))) AS lane, unnest(lanes) AS n FROM added WHERE list_max(lanes) >= need) AS a
+    WHERE n >= need
 )
-SELECT f.root, b.bucket, CASE WHEN b.n_items = 1 THEN b.item END AS item, f.n
+SELECT f.root, b.bucket, CASE WHEN b.n_items = 1 AND NOT f.overflows THEN b.item END AS item, f.n
 FROM filled AS f
 JOIN coherent_sql_006_roots AS r ON r.id = f.root
 JOIN (SELECT grp, bucket, count(*) AS n_items, min(i) AS item, min(n) AS fewest, max(n) AS most
     FROM coherent_sql_008_buckets GROUP BY grp, bucket) AS b ON b.bucket = f.bucket AND b.grp = f.grp
-WHERE b.most >= r.need;
+-- As a plain comparison, this could be made the join of every root with every bucket.
+WHERE CASE WHEN f.n > 0 THEN b.most >= r.need END;
 
 DROP TABLE IF EXISTS temp.coherent_sql_010_signatures;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_012_item_counts AS
 -- Count the items of each full bucket that has several, in the root's baskets.
 -- In: full, occurrences(t, i = root), lines(t, i), buckets, layout, least (count), slice (of the roots).
--- Out: root, item, n (repeats add to it).
+-- Out: root, item, n.
 SELECT f.root, l.i AS item, count(f.root + l.i) AS n
 FROM (
     SELECT f.root, CAST(o.t AS BIGINT) * 1920 + f.bucket AS slot
-    FROM (
-        -- The part of a table that is about one slice of the baskets.
-        -- In: table(t, ...), slice, n_baskets. Out: the columns of table.
-        SELECT * FROM coherent_sql_007_occurrences AS o
-    ) AS o JOIN coherent_sql_011_full_buckets AS f ON f.root = o.i AND f.item IS NULL
+    FROM coherent_sql_007_occurrences AS o JOIN coherent_sql_011_full_buckets AS f ON f.root = o.i AND f.item IS NULL
     
     OFFSET 0
 ) AS f
 JOIN (
-    SELECT l.i, CAST(l.t AS BIGINT) * 1920 + b.bucket AS slot FROM (
-        -- The part of a table that is about one slice of the baskets.
-        -- In: table(t, ...), slice, n_baskets. Out: the columns of table.
-        SELECT * FROM coherent_sql_007_occurrences AS o
-    ) AS l JOIN coherent_sql_008_buckets AS b ON b.i = l.i
+    SELECT l.i, CAST(l.t AS BIGINT) * 1920 + b.bucket AS slot FROM coherent_sql_007_occurrences AS l JOIN coherent_sql_008_buckets AS b ON b.i = l.i
     OFFSET 0
 ) AS l ON l.slot = f.slot
 GROUP BY f.root, l.i
@@ -280,20 +283,21 @@ HAVING count(f.root + l.i) >= 2;
 
 CREATE OR REPLACE TEMP TABLE coherent_sql_013_nodes AS
 -- The pairs that may share enough baskets, as the nodes of a growth.
--- In: pairs(root, item, n), roots, root_covers, items, partners. Out: id, root, parent, item, items, n, need, x_only.
+-- In: pairs(root, item, n), roots, items, partners[, root_covers: unless the roots are items].
+-- Out: id, root, parent, item, items, n, need, x_only.
 WITH made AS MATERIALIZED (
 SELECT m.root, m.root AS parent, m.item, [m.item] AS items,
     least(m.n, r.n, u.n) AS n, r.need, u.first_word & ~coalesce(h.bits, 0::HUGEINT) AS x_only
 FROM (
     -- What the sketch found: the full buckets of one item, and the items counted in the other full buckets.
-    -- In: full, counts, sliced (whether `counts` comes in slices of the baskets). Out: root, item, n (an upper bound).
+    -- In: full, counts, sliced (whether `counts` comes in slices of the baskets). Out: root, item, n.
     SELECT root, item, n FROM coherent_sql_011_full_buckets AS f WHERE item IS NOT NULL
     UNION ALL
     SELECT root, item, n FROM coherent_sql_012_item_counts AS o
 ) AS m
 JOIN coherent_sql_006_roots AS r ON r.id = m.root
 JOIN coherent_sql_005_items AS u ON u.i = m.item
-LEFT JOIN (SELECT id, bits FROM coherent_sql_004_covers AS c WHERE block = 0) AS h ON h.id = m.root
+JOIN (SELECT i AS id, first_word AS bits FROM coherent_sql_005_items AS i) AS h ON h.id = m.root
 WHERE m.n >= r.need AND u.n >= r.need AND NOT array_contains(r.items, m.item)
 )
 SELECT row_number() OVER () AS id, * FROM made;
@@ -304,60 +308,35 @@ DROP TABLE IF EXISTS temp.coherent_sql_009_root_words;
 DROP TABLE IF EXISTS temp.coherent_sql_011_full_buckets;
 DROP TABLE IF EXISTS temp.coherent_sql_012_item_counts;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_014_bounded_rules AS
--- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
--- prequalification: the supports of the sides are within a factor of two.
--- In: nodes, left(items, n), roots, criterion, size (of the left sides), tied (whether the roots are as long).
--- Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
-SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
-FROM (
-    -- The nodes worth testing as a rule's left side.
-    -- In: nodes, roots, floor, confidence[, containing]. Out: id, root, items, n.
-    SELECT c.id, c.root, c.items, c.n
-    FROM coherent_sql_013_nodes AS c
-    WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.x_only)::INTEGER + 1 AS BIGINT) * 1
-) AS c
-JOIN coherent_sql_006_roots AS r ON r.id = c.root
-JOIN (
-    -- Items as itemsets.
-    -- In: items. Out: id, items, n, grp, n_baskets.
-    SELECT i AS id, [i] AS items, n, grp, n_baskets FROM coherent_sql_005_items AS i
-) AS x ON x.items[1] = c.items[1]
-WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n - least(c.n, x.n), r.n - least(c.n, x.n))) > 0
-    -- Sides of one length meet twice. The commoner is the root.
-    AND (x.n < r.n OR x.n = r.n AND c.items[1] < r.items[1]);
-
-CREATE OR REPLACE TEMP TABLE coherent_sql_015_counted_rules AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_014_counted_rules AS
 -- The rules that still hold once `both` is counted.
 -- In: rules, criterion[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
-SELECT r.items AS x, r.y, k.n AS n_both, r.n_x, r.n_y, r.grp, r.n_baskets
-FROM coherent_sql_014_bounded_rules AS r
-JOIN (
-    -- How many baskets each bitmap holds. An empty one may have no row.
-    -- In: covers(id, block, bits). Out: id, n.
-    SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
+SELECT r.items AS x, r.y, r.n_both, r.n_x, r.n_y, r.grp, r.n_baskets
+FROM (
+    -- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
+    -- prequalification: the supports of the sides are within a factor of two.
+    -- In: nodes, left(items, n), roots, criterion, size (of the left sides), tied (whether the roots are as long).
+    -- Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
+    SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
     FROM (
-        -- The baskets of each candidate: those of its base that also hold each of its extra items.
-        -- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count; base and extras, which are
-        -- expressions on the candidates. Out: id, block, bits.
-        SELECT c.id, b.block, b.bits & e1.bits AS bits
-        FROM (
-            SELECT id, root AS base, items[1] AS i1
-            FROM coherent_sql_014_bounded_rules AS c
-        ) AS c
-        JOIN coherent_sql_004_covers AS b ON b.id = c.base
-        JOIN (
-            SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[1] FROM coherent_sql_014_bounded_rules AS c)
-        ) AS e1 ON e1.slot = CAST(c.i1 AS BIGINT) * 2147483648 + b.block
+        -- The nodes worth testing as a rule's left side.
+        -- In: nodes, roots, floor, confidence[, containing]. Out: id, root, items, n.
+        SELECT c.id, c.root, c.items, c.n
+        FROM coherent_sql_013_nodes AS c
+        WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.x_only)::INTEGER + 1 AS BIGINT) * 1
     ) AS c
-    GROUP BY id
-) AS k ON k.id = r.id
-WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x - k.n, r.n_y - k.n)) > 0;
+    JOIN coherent_sql_006_roots AS r ON r.id = c.root
+    JOIN (
+        -- Items as itemsets.
+        -- In: items. Out: id, items, n, grp, n_baskets.
+        SELECT i AS id, [i] AS items, n, grp, n_baskets FROM coherent_sql_005_items AS i
+    ) AS x ON x.items[1] = c.items[1]
+    WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n - least(c.n, x.n), r.n - least(c.n, x.n))) > 0
+        -- Sides of one length meet twice. The commoner is the root.
+        AND (x.n < r.n OR x.n = r.n AND c.items[1] < r.items[1])
+) AS r;
 
-DROP TABLE IF EXISTS temp.coherent_sql_014_bounded_rules;
-
-CREATE OR REPLACE TEMP TABLE coherent_sql_016_sibling_join AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_015_sibling_join AS
 -- The next level's candidates: a node, plus the last item of a later node with the same parent.
 -- In: nodes, floor[, pairs: the frequent pairs][, confidence: what the candidates must be able to reach].
 -- Out: id, root, parent, item, items, n (an upper bound), need, x_only.
@@ -373,116 +352,161 @@ FROM (
 )
 SELECT row_number() OVER () AS id, * FROM made;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_017_left_sides AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_016_left_sides AS
 -- The nodes worth testing as a rule's left side.
 -- In: nodes, roots, floor, confidence[, containing]. Out: id, root, items, n.
 SELECT c.id, c.root, c.items, c.n
-FROM coherent_sql_016_sibling_join AS c
+FROM coherent_sql_015_sibling_join AS c
 WHERE CAST(c.n AS BIGINT) * 2 >= CAST(c.n + bit_count(c.x_only)::INTEGER + 1 AS BIGINT) * 1;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_018_distinct_itemsets AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_017_distinct_itemsets AS
 -- Each itemset once, with an id. Comparing plain columns is faster than comparing lists.
 -- In: itemsets(items), all of one size; columns (a name for each place). Out: id, items.
 SELECT row_number() OVER () AS id, [i1, i2] AS items
 FROM (
     SELECT DISTINCT items[1] AS i1, items[2] AS i2
-    FROM coherent_sql_017_left_sides AS s
+    FROM coherent_sql_016_left_sides AS s
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_019_bounded_rules AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_018_known_counts AS
+-- The counts of those itemsets that were counted before.
+-- In: itemsets(id, items), known(items, n), size. Out: id, n.
+SELECT DISTINCT s.id, k.n FROM coherent_sql_017_distinct_itemsets AS s JOIN (
+    -- A first level that grew from single items, as itemsets.
+    -- In: nodes. Out: items, n.
+    SELECT [least(root, item), greatest(root, item)] AS items, n FROM coherent_sql_013_nodes AS c
+) AS k ON k.items[1] = s.items[1] AND k.items[2] = s.items[2];
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_019_uncounted AS
+-- The other itemsets.
+-- In: itemsets(id, items), counts(id). Out: id, items.
+SELECT id, items FROM coherent_sql_017_distinct_itemsets AS s WHERE id NOT IN (SELECT id FROM coherent_sql_018_known_counts AS c);
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_020_bounded_rules AS
 -- The rules that hold if `both` is as large as it can be. For coherence this implies the paper's
 -- prequalification: the supports of the sides are within a factor of two.
 -- In: nodes, left(items, n), roots, criterion, size (of the left sides), tied (whether the roots are as long).
 -- Out: id, root, items, y, n_both (an upper bound), n_x, n_y, grp, n_baskets.
 SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
-FROM coherent_sql_017_left_sides AS c
+FROM coherent_sql_016_left_sides AS c
 JOIN coherent_sql_006_roots AS r ON r.id = c.root
 JOIN (
     -- Itemsets with their counts and their group. One that is in no basket counts 0.
     -- In: itemsets(id, items), counts(id, n), items. Out: id, items, n, grp, n_baskets.
     SELECT s.id, s.items, coalesce(c.n, 0) AS n, i.grp, i.n_baskets
-    FROM coherent_sql_018_distinct_itemsets AS s
+    FROM coherent_sql_017_distinct_itemsets AS s
     JOIN coherent_sql_005_items AS i ON i.i = s.items[1]
-    LEFT JOIN (
+    LEFT JOIN (SELECT * FROM coherent_sql_018_known_counts UNION ALL SELECT * FROM (
         -- How many baskets each bitmap holds. An empty one may have no row.
         -- In: covers(id, block, bits). Out: id, n.
         SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
         FROM (
             -- The baskets of each candidate: those of its base that also hold each of its extra items.
-            -- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count; base and extras, which are
-            -- expressions on the candidates. Out: id, block, bits.
+            -- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count, slice (of the blocks);
+            -- base and extras, which are expressions on the candidates. Out: id, block, bits.
             SELECT c.id, b.block, b.bits & e1.bits AS bits
             FROM (
                 SELECT id, items[1] AS base, items[2] AS i1
-                FROM coherent_sql_018_distinct_itemsets AS c
+                FROM coherent_sql_019_uncounted AS c
             ) AS c
             JOIN coherent_sql_004_covers AS b ON b.id = c.base
             JOIN (
-                SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
-                WHERE id IN (SELECT items[2] FROM coherent_sql_018_distinct_itemsets AS c)
+                SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers AS w
+                WHERE id IN (SELECT items[2] FROM coherent_sql_019_uncounted AS c)
             ) AS e1 ON e1.slot = CAST(c.i1 AS BIGINT) * 2147483648 + b.block
         ) AS c
         GROUP BY id
-    ) AS c ON c.id = s.id
+    )) AS c ON c.id = s.id
 ) AS x ON x.items[1] = c.items[1] AND x.items[2] = c.items[2]
 WHERE least(c.n, x.n) >= 2 AND (least(least(c.n, x.n), r.n_baskets - x.n - r.n + least(c.n, x.n)) - greatest(x.n - least(c.n, x.n), r.n - least(c.n, x.n))) > 0;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_020_counted_rules AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_021_distinct_itemsets AS
+-- Each itemset once, with an id. Comparing plain columns is faster than comparing lists.
+-- In: itemsets(items), all of one size; columns (a name for each place). Out: id, items.
+SELECT row_number() OVER () AS id, [i1, i2, i3] AS items
+FROM (
+    SELECT DISTINCT items[1] AS i1, items[2] AS i2, items[3] AS i3
+    FROM (
+        -- The two sides of each rule as one itemset.
+        -- In: rules(id, items, y). Out: id, items.
+        SELECT id, array_sort(flatten([items, y])) AS items FROM coherent_sql_020_bounded_rules AS r
+    ) AS s
+) AS s;
+
+CREATE OR REPLACE TEMP TABLE coherent_sql_022_counted_rules AS
 -- The rules that still hold once `both` is counted.
 -- In: rules, criterion[, counts(id, n) where n_both was only a bound]. Out: x, y, n_both, n_x, n_y, grp, n_baskets.
 SELECT r.items AS x, r.y, k.n AS n_both, r.n_x, r.n_y, r.grp, r.n_baskets
-FROM coherent_sql_019_bounded_rules AS r
+FROM coherent_sql_020_bounded_rules AS r
 JOIN (
-    -- How many baskets each bitmap holds. An empty one may have no row.
-    -- In: covers(id, block, bits). Out: id, n.
-    SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
-    FROM (
-        -- The baskets of each candidate: those of its base that also hold each of its extra items.
-        -- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count; base and extras, which are
-        -- expressions on the candidates. Out: id, block, bits.
-        SELECT c.id, b.block, b.bits & e1.bits & e2.bits AS bits
-        FROM (
-            SELECT id, root AS base, items[1] AS i1, items[2] AS i2
-            FROM coherent_sql_019_bounded_rules AS c
-        ) AS c
-        JOIN coherent_sql_004_covers AS b ON b.id = c.base
-        JOIN (
-            SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[1] FROM coherent_sql_019_bounded_rules AS c)
-        ) AS e1 ON e1.slot = CAST(c.i1 AS BIGINT) * 2147483648 + b.block
-        JOIN (
-            SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers
-            WHERE id IN (SELECT items[2] FROM coherent_sql_019_bounded_rules AS c)
-        ) AS e2 ON e2.slot = CAST(c.i2 AS BIGINT) * 2147483648 + b.block
-    ) AS c
-    GROUP BY id
+    -- The counts of those itemsets that were counted before.
+    -- In: itemsets(id, items), known(items, n), size. Out: id, n.
+    SELECT DISTINCT s.id, k.n FROM (
+        -- The two sides of each rule as one itemset.
+        -- In: rules(id, items, y). Out: id, items.
+        SELECT id, array_sort(flatten([items, y])) AS items FROM coherent_sql_020_bounded_rules AS r
+    ) AS s JOIN (
+        -- Itemsets with their counts and their group. One that is in no basket counts 0.
+        -- In: itemsets(id, items), counts(id, n), items. Out: id, items, n, grp, n_baskets.
+        SELECT s.id, s.items, coalesce(c.n, 0) AS n, i.grp, i.n_baskets
+        FROM coherent_sql_021_distinct_itemsets AS s
+        JOIN coherent_sql_005_items AS i ON i.i = s.items[1]
+        LEFT JOIN (
+            -- How many baskets each bitmap holds. An empty one may have no row.
+            -- In: covers(id, block, bits). Out: id, n.
+            SELECT id, CAST(sum(bit_count(bits)::INTEGER) AS BIGINT) AS n
+            FROM (
+                -- The baskets of each candidate: those of its base that also hold each of its extra items.
+                -- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count, slice (of the blocks);
+                -- base and extras, which are expressions on the candidates. Out: id, block, bits.
+                SELECT c.id, b.block, b.bits & e1.bits & e2.bits AS bits
+                FROM (
+                    SELECT id, items[1] AS base, items[2] AS i1, items[3] AS i2
+                    FROM coherent_sql_021_distinct_itemsets AS c
+                ) AS c
+                JOIN coherent_sql_004_covers AS b ON b.id = c.base
+                JOIN (
+                    SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers AS w
+                    WHERE id IN (SELECT items[2] FROM coherent_sql_021_distinct_itemsets AS c)
+                ) AS e1 ON e1.slot = CAST(c.i1 AS BIGINT) * 2147483648 + b.block
+                JOIN (
+                    SELECT CAST(id AS BIGINT) * 2147483648 + block AS slot, bits FROM coherent_sql_004_covers AS w
+                    WHERE id IN (SELECT items[3] FROM coherent_sql_021_distinct_itemsets AS c)
+                ) AS e2 ON e2.slot = CAST(c.i2 AS BIGINT) * 2147483648 + b.block
+            ) AS c
+            GROUP BY id
+        ) AS c ON c.id = s.id
+    ) AS k ON k.items[1] = s.items[1] AND k.items[2] = s.items[2] AND k.items[3] = s.items[3]
 ) AS k ON k.id = r.id
 WHERE k.n >= 2 AND (least(k.n, r.n_baskets - r.n_x - r.n_y + k.n) - greatest(r.n_x - k.n, r.n_y - k.n)) > 0;
 
-DROP TABLE IF EXISTS temp.coherent_sql_017_left_sides;
-DROP TABLE IF EXISTS temp.coherent_sql_018_distinct_itemsets;
-DROP TABLE IF EXISTS temp.coherent_sql_019_bounded_rules;
+DROP TABLE IF EXISTS temp.coherent_sql_016_left_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_017_distinct_itemsets;
+DROP TABLE IF EXISTS temp.coherent_sql_018_known_counts;
+DROP TABLE IF EXISTS temp.coherent_sql_019_uncounted;
+DROP TABLE IF EXISTS temp.coherent_sql_020_bounded_rules;
+DROP TABLE IF EXISTS temp.coherent_sql_021_distinct_itemsets;
 
-DROP TABLE IF EXISTS temp.coherent_sql_016_sibling_join;
+DROP TABLE IF EXISTS temp.coherent_sql_015_sibling_join;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_021_rule_sides AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_023_rule_sides AS
 -- The distinct sides of some rules, with ids.
 -- In: rules(x, y, n_x, n_y, grp, n_baskets). Out: id, items, n, grp, n_baskets.
 SELECT row_number() OVER () AS id, * FROM (
-    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_015_counted_rules UNION ALL SELECT * FROM coherent_sql_020_counted_rules) AS r
+    SELECT x AS items, n_x AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_014_counted_rules UNION ALL SELECT * FROM coherent_sql_022_counted_rules) AS r
     UNION
-    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_015_counted_rules UNION ALL SELECT * FROM coherent_sql_020_counted_rules) AS r
+    SELECT y AS items, n_y AS n, grp, n_baskets FROM (SELECT * FROM coherent_sql_014_counted_rules UNION ALL SELECT * FROM coherent_sql_022_counted_rules) AS r
 ) AS s;
 
-CREATE OR REPLACE TEMP TABLE coherent_sql_022_name_sides AS
+CREATE OR REPLACE TEMP TABLE coherent_sql_024_name_sides AS
 -- Item ids back into names. `place` ranks the sides, so that rules can be sorted on integers.
 -- In: sides, names[, labels(item, label)]. Out: id, n, grp, n_baskets, names[, labels], place.
 SELECT s.id, s.n, s.grp, s.n_baskets, m.names,
     row_number() OVER (ORDER BY len(m.names), m.names, s.grp) AS place
-FROM coherent_sql_021_rule_sides AS s
+FROM coherent_sql_023_rule_sides AS s
 JOIN (
     SELECT s.id, array_sort(array_agg(i.name)) AS names
-    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_021_rule_sides) AS s
+    FROM (SELECT id, unnest(items) AS i FROM coherent_sql_023_rule_sides) AS s
     JOIN coherent_sql_001_names AS i ON i.i = s.i
     GROUP BY s.id
 ) AS m ON m.id = s.id;
@@ -520,16 +544,16 @@ FROM (
             -- Rules with ids for sides, in place of lists of items.
             -- In: rules(x, y, n_both), sides. Out: x, y, n_both.
             SELECT x.id AS x, y.id AS y, r.n_both
-            FROM (SELECT * FROM coherent_sql_015_counted_rules UNION ALL SELECT * FROM coherent_sql_020_counted_rules) AS r
-            JOIN coherent_sql_021_rule_sides AS x ON x.items = r.x
-            JOIN coherent_sql_021_rule_sides AS y ON y.items = r.y
+            FROM (SELECT * FROM coherent_sql_014_counted_rules UNION ALL SELECT * FROM coherent_sql_022_counted_rules) AS r
+            JOIN coherent_sql_023_rule_sides AS x ON x.items = r.x
+            JOIN coherent_sql_023_rule_sides AS y ON y.items = r.y
         ) AS s
-        JOIN coherent_sql_022_name_sides AS x ON x.id = s.x
-        JOIN coherent_sql_022_name_sides AS y ON y.id = s.y
+        JOIN coherent_sql_024_name_sides AS x ON x.id = s.x
+        JOIN coherent_sql_024_name_sides AS y ON y.id = s.y
     ) AS r
 ) AS r
-JOIN coherent_sql_022_name_sides AS x ON x.id = r.x
-JOIN coherent_sql_022_name_sides AS y ON y.id = r.y
+JOIN coherent_sql_024_name_sides AS x ON x.id = r.x
+JOIN coherent_sql_024_name_sides AS y ON y.id = r.y
 ORDER BY scd DESC, r.a DESC, x.place, y.place;
 
 DROP TABLE IF EXISTS temp.coherent_sql_001_names;
@@ -537,7 +561,7 @@ DROP TABLE IF EXISTS temp.coherent_sql_002_baskets;
 DROP TABLE IF EXISTS temp.coherent_sql_003_rows;
 DROP TABLE IF EXISTS temp.coherent_sql_004_covers;
 DROP TABLE IF EXISTS temp.coherent_sql_005_items;
-DROP TABLE IF EXISTS temp.coherent_sql_015_counted_rules;
-DROP TABLE IF EXISTS temp.coherent_sql_020_counted_rules;
-DROP TABLE IF EXISTS temp.coherent_sql_021_rule_sides;
-DROP TABLE IF EXISTS temp.coherent_sql_022_name_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_014_counted_rules;
+DROP TABLE IF EXISTS temp.coherent_sql_022_counted_rules;
+DROP TABLE IF EXISTS temp.coherent_sql_023_rule_sides;
+DROP TABLE IF EXISTS temp.coherent_sql_024_name_sides;

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from coherent_sql.analysis.itemsets import NamedItemsets
 from coherent_sql.counting.customers import Customers
 from coherent_sql.counting.encode import Encoded
-from coherent_sql.counting.itemsets import count, covers_of
+from coherent_sql.counting.itemsets import counts_of
 from coherent_sql.engine.dialect import Value
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.errors import LimitError, OptionError
@@ -135,7 +135,7 @@ def _cells(itemsets: NamedItemsets, rules: Table, groups: Table) -> Table:
             "%s of the rules' %s items, such as %r, are not in this data, and count as never bought.",
             *(f"{n_unknown:,}", f"{n_named:,}", example),
         )
-    counts = [runner.store(count(data, covers_of(data, of, size, to_count=True))) for size, of in itemsets.by_size(1)]
+    counts = [runner.store(counts_of(data, of, size)) for size, of in itemsets.by_size(1)]
     tables = {"itemsets": itemsets.encoded, "counts": runner.union(counts), "groups": groups}
     return runner.table("analysis/score.cells", rules=rules, **tables)
 

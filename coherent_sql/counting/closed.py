@@ -13,7 +13,7 @@ from typing import Literal
 from coherent_sql.counting import limits
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import Growth
-from coherent_sql.counting.itemsets import count, intersect, largest
+from coherent_sql.counting.itemsets import count, count_intersections, intersect, largest
 from coherent_sql.counting.roots import Roots
 from coherent_sql.engine.runner import Table
 
@@ -53,7 +53,7 @@ class _Search:
         diffsets = self._is_dense(first)
         nodes = runner.query("counting/closed.roots", roots=roots.table)
         children = runner.query("counting/closed.first_children", nodes=first, roots_are_items=roots.are_items)
-        words = roots.covers
+        words = roots.covers(data)
         found: list[Table] = []
         for size in count_from(roots.size + 1):  # of the children, without what they absorb
             found.append(self._absorbed(nodes, words, children, diffsets=diffsets and bool(found)))
@@ -82,22 +82,22 @@ class _Search:
         data, runner = self.data, self.data.runner
         limits.check_self_join(data, nodes, "parent", "candidates at its next level")
         candidates = runner.table("counting/closed.sibling_join", nodes=nodes, pairs=pairs)
-        counts = count(data, self._words(candidates, words, diffsets, to_count=True))
+        counts = count_intersections(data, candidates, words, *_step(diffsets))
         children = runner.table("counting/closed.counted", candidates=candidates, counts=counts, diffsets=diffsets)
         runner.drop(candidates)
         return children
 
-    def _words(
-        self, nodes: Table, above: Table, diffsets: bool, *, first: bool = False, to_count: bool = False
-    ) -> Table:
+    def _words(self, nodes: Table, above: Table, diffsets: bool, *, first: bool) -> Table:
         """The nodes' bitmaps, from those of the level above."""
-        if not diffsets:
-            return intersect(self.data, nodes, above, "parent", ["item"], to_count=to_count)
-        if first:
+        if diffsets and first:
             inputs = {"nodes": nodes, "root_covers": above, "covers": self.data.covers}
             return self.data.runner.query("counting/closed.first_diffsets", **inputs)
-        # P+a+b loses those baskets of P+a that P+b lost.
-        return intersect(self.data, nodes, above, "sibling", ["parent_item"], to_count=to_count)
+        return intersect(self.data, nodes, above, *_step(diffsets))
+
+
+def _step(diffsets: bool) -> tuple[str, list[str]]:
+    """The node and the item whose bitmaps make a child's. P+a+b loses those baskets of P+a that P+b lost."""
+    return ("sibling", ["parent_item"]) if diffsets else ("parent", ["item"])
 
 
 def _maximal(data: Encoded, found: Table, max_size: int | None) -> Table:
@@ -123,7 +123,13 @@ def _outside(data: Encoded, found: Table, n_longest: int | None, size: int) -> T
         # An itemset that has run out of items repeats its first.
         extras = [f"coalesce({at('items', k)}, {at('items', 1)})" for k in range(start, start + ITEMS_PER_STEP)]
         words = runner.table(
-            "counting/itemsets.intersect", base_covers=words, base=base, extras=extras, to_count=False, **inputs
+            "counting/itemsets.intersect",
+            base_covers=words,
+            base=base,
+            extras=extras,
+            to_count=False,
+            slice=(0, 1),
+            **inputs,
         )
         base = "id"
     return runner.query("counting/closed.outside", found=found, counts=count(data, words), n_longest=n_longest)

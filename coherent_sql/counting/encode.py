@@ -4,22 +4,24 @@ docs/architecture.md describes the tables and their columns.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from coherent_sql.counting.by_item import ByItem
+from coherent_sql.counting.runs import Run, number_baskets
 from coherent_sql.engine.runner import SPACES, AnyRunner, Table
 
 Strategy = Literal["auto", "joins", "bitmaps"]
-Accuracy = Literal["exact", "close", "loose"]
-"""Whether a count is the true one, or an upper bound that is mostly true, or one that is mostly far too high."""
 
 MAX_CANDIDATES = 50_000_000
-STRETCH = 100_000  # baskets of a sliced source that are ordered together
 FEWEST_NARROWED = 20_000  # rows; a smaller source is encoded sooner than its items are picked
-# Making bitmaps is quicker in slices this many times smaller than memory calls for, since they stay in the cache.
-SMALL = 10
+MANY_ROWS = 2_000_000  # from here on, the work no longer fits in the cache
+SPARSE = 3  # baskets to a word of the bitmaps, at most
+# A slice has at most a million baskets, since DuckDB indexes an array of that many keys instead of hashing them.
+ROWS_PER_BASKET = 12
+FEW_SLICES = 2  # up to here, each may as well read all the rows
 FEW_ITEMS = 0.1  # of all; with fewer, rows are picked by item before their baskets are looked up
 
 
@@ -67,6 +69,7 @@ class Numbered:
     source: Table  # (tid, item[, grp])
     names: Table  # (i, grp, name, n_rows, spellings)
     baskets: Table  # (t, tid, grp, n_rows)
+    runs: Sequence[Run]
 
 
 Narrowing = Callable[[Numbered], Table]
@@ -78,7 +81,7 @@ class KeptPairs:
     """The pair counts that prepared baskets keep from one search for the next. See first_level.py."""
 
     runner: AnyRunner  # the one that owns the prepared tables
-    tables: dict[Any, tuple[Table, Accuracy]] = field(default_factory=dict)  # by the search's partners and floor
+    tables: dict[Any, Table] = field(default_factory=dict)  # by the search's partners and floor
 
 
 @dataclass(frozen=True)
@@ -86,10 +89,23 @@ class Encoded(Numbered):
     """Baskets ready for counting."""
 
     rows: Table  # (t, i), with the source's repeats
-    covers: Table  # (id, block, bits)
     items: Table  # (i, grp, name, n, first_word, n_baskets)
-    narrowing: Narrowing | None = None  # if set, these three tables hold only the items that it picked
+    index: Table | ByItem  # every item's bitmap, or the lines from which to make those that are asked for
+    narrowing: Narrowing | None = None  # if set, these tables hold only the items that it picked
     kept_pairs: KeptPairs | None = None
+
+    @property
+    def by_item(self) -> ByItem | None:
+        return self.index if isinstance(self.index, ByItem) else None
+
+    @property
+    def covers(self) -> Table:
+        """(id, block, bits) for every item."""
+        return self.covers_for(self.items)
+
+    def covers_for(self, items: Table) -> Table:
+        """The same for at least some items (i)."""
+        return self.index.covers(items) if isinstance(self.index, ByItem) else self.index
 
     @cached_property
     def stats(self) -> Stats:
@@ -107,6 +123,8 @@ class Encoded(Numbered):
         """(t, i), each once."""
         if self.runner.live and self.stats.n_lines == self.stats.n_item_rows:
             return self.rows
+        if self.by_item:
+            return self.by_item.lines
         return self.runner.query("counting/encode.occurrences", covers=self.covers)
 
     def peek(self, step: str, in_a_script: float, /, **params: object) -> float:
@@ -115,13 +133,7 @@ class Encoded(Numbered):
 
     def covering(self, narrowing: Narrowing | None) -> "Encoded":
         """These baskets with at least the items that `narrowing` picks; with None, every item."""
-        return self if self.narrowing in (None, narrowing) else _with_bitmaps(self, narrowing)
-
-    def with_covers(self, covers: Table) -> "Encoded":
-        """For a search that will ask only about the items that these bitmaps cover."""
-        fewer = replace(self, covers=covers)
-        vars(fewer)["stats"] = self.stats
-        return fewer
+        return self if self.narrowing in (None, narrowing) else _encoded(self, narrowing)
 
     def with_rows(self, baskets: Table, rows: Table, first_changed: int) -> "Encoded":
         """Other baskets of the same items, under the same ids. Those before `first_changed` are as they were."""
@@ -133,8 +145,8 @@ class Encoded(Numbered):
             covers = runner.union(
                 [runner.query("counting/encode.earlier_covers", covers=self.covers, first=first), covers]
             )
-        items = runner.table("counting/encode.items", names=self.names, baskets=baskets, covers=covers)
-        return replace(self, baskets=baskets, rows=rows, covers=covers, items=items, kept_pairs=None)
+        items = runner.table("counting/encode.items", names=self.names, baskets=baskets, covers=covers, lines=None)
+        return replace(self, baskets=baskets, rows=rows, items=items, index=covers, kept_pairs=None)
 
 
 def encode(
@@ -148,35 +160,62 @@ def encode(
 ) -> Encoded:
     """`source` has the columns tid and item, and grp when `grouped`."""
     names = item_names(runner, source, spelling, grouped=grouped)
-    stretch = STRETCH if runner.slices(source.size) > 1 else None
-    baskets = runner.table("counting/encode.baskets", source=source, grouped=grouped, stretch=stretch)
-    return _with_bitmaps(Numbered(runner, spelling, tuning, grouped, source, names, baskets), narrowing)
+    large = (source.size or 0) >= MANY_ROWS
+
+    def number(rows: Table, first: int) -> Table:
+        return runner.query("counting/encode.baskets", source=rows, grouped=grouped, large=large, first=first)
+
+    baskets, runs = number_baskets(runner, source, number)
+    return _encoded(Numbered(runner, spelling, tuning, grouped, source, names, baskets, runs), narrowing)
 
 
 def item_names(runner: AnyRunner, source: Table, spelling: Spelling, *, grouped: bool = False) -> Table:
     return runner.table("counting/encode.names", source=source, spelling=spelling, grouped=grouped)
 
 
-def _with_bitmaps(data: Numbered, narrowing: Narrowing | None) -> Encoded:
+def in_slices(data: Encoded, table: Table) -> list[Table]:
+    """A table (t, ...) in the slices of the baskets that these rows are worked through in."""
+    return _cut(data.runner, table, data.rows, data.baskets)
+
+
+def _cut(runner: AnyRunner, table: Table, rows: Table, baskets: Table) -> list[Table]:
+    parts = runner.parts(rows.size and max(rows.size, ROWS_PER_BASKET * (baskets.size or 0)))
+    if len(parts) == 1:
+        return [table]
+    return [runner.query("counting/encode.slice", table=table, slice=part, n_baskets=baskets.size) for part in parts]
+
+
+def _encoded(data: Numbered, narrowing: Narrowing | None) -> Encoded:
     runner, baskets = data.runner, data.baskets
     names = narrowing(data) if narrowing and (data.source.size or 0) >= FEWEST_NARROWED else data.names
-    narrowed = names.size != data.names.size
-    few = (names.size or 0) < FEW_ITEMS * (data.names.size or 0)
-    tables = {"source": data.source, "names": names, "baskets": baskets}
-    rows = runner.table("counting/encode.rows", **tables, grouped=data.grouped, few=few)
-    covers = runner.sliced(
-        "counting/encode.covers", _weight(runner, rows, names, baskets), rows=rows, n_baskets=baskets.size, first=0
-    )
-    items = runner.table("counting/encode.items", names=names, baskets=baskets, covers=covers)
+    rows = _rows(data, names)
+    index: Table | ByItem
+    if _is_large_and_sparse(data, names, rows):
+        index = ByItem(runner, names, _cut(runner, rows, rows, baskets))
+        items = runner.table("counting/encode.items", names=names, baskets=baskets, covers=None, lines=index.lines)
+    else:
+        index = runner.sliced("counting/encode.covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
+        items = runner.table("counting/encode.items", names=names, baskets=baskets, covers=index, lines=None)
     numbered = {part.name: getattr(data, part.name) for part in fields(Numbered)}
-    return Encoded(**numbered, rows=rows, covers=covers, items=items, narrowing=narrowing if narrowed else None)
+    narrowed = names.size != data.names.size
+    return Encoded(**numbered, rows=rows, items=items, index=index, narrowing=narrowing if narrowed else None)
 
 
-def _weight(runner: AnyRunner, rows: Table, names: Table, baskets: Table) -> int | None:
-    """The rows, counted many times over if small slices pay. Each slice reads all rows that are out of order."""
-    size, limit = rows.size, runner.backend.slice_rows
-    if not (size and limit) or SMALL * size < 2 * limit:
-        return size
-    words = min(size, (names.size or 0) * (baskets.size or 0) // runner.sql.word_bits)
-    ((spread,),) = runner.rows("counting/encode.spread", rows=rows) if size > limit else ((0,),)
-    return max(size, SMALL * (words if spread <= 2 * STRETCH else min(words, limit)))
+def _rows(data: Numbered, names: Table) -> Table:
+    runner = data.runner
+    inputs = {"names": names, "grouped": data.grouped, "few": (names.size or 0) < FEW_ITEMS * (data.names.size or 0)}
+    rows = runner.stacked(
+        runner.query("counting/encode.rows", source=run.source, baskets=run.baskets, **inputs) for run in data.runs
+    )
+    if len(data.runs) > 1 or runner.slices(rows.size) <= FEW_SLICES:
+        return rows
+    in_order = runner.table("counting/encode.in_order", rows=rows)
+    runner.drop(rows)
+    return in_order
+
+
+def _is_large_and_sparse(data: Numbered, names: Table, rows: Table) -> bool:
+    if not data.runner.backend.slice_rows or not rows.size or rows.size < MANY_ROWS:
+        return False
+    ((words,),) = data.runner.rows("counting/encode.words", names=names, n_baskets=data.baskets.size)
+    return bool(rows.size <= SPARSE * words)

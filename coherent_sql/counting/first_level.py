@@ -4,17 +4,14 @@ It is the costly level, so there are four ways to find it, and the counts of sin
 A *co-occurrence* is one root and one item in one basket.
 """
 
-from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from coherent_sql.counting import limits, sketch
-from coherent_sql.counting.encode import Accuracy
 from coherent_sql.counting.roots import Floor, Pairing
 from coherent_sql.engine.runner import Table
 
 Way = Literal["bitmaps", "join", "lists", "sketch"]
-Pairs = tuple[Table, Accuracy]  # (root, item, n)
 
 # Measured costs, in the time that it takes to intersect one word of a bitmap.
 COOCCURRENCE_COST = 4
@@ -23,7 +20,11 @@ STEPS_COST = 1_500_000  # of the statements that lists and sketches need
 
 FEW_COOCCURRENCES = 2  # for each line; up to here, preparing the baskets costs more than it saves
 COOCCURRENCES_PER_PAIR = 8  # a rough mean, to size the slices of an aggregation
-MOST_ROWS_PER_LINE = 1.25  # up to here, repeated rows cost a sketch less than removing them
+
+
+class Pairs(NamedTuple):
+    table: Table  # (root, item, n)
+    exact: bool  # or else n is an upper bound
 
 
 class Density(NamedTuple):
@@ -36,13 +37,13 @@ class Density(NamedTuple):
     scale: float  # of the shares that items take of its buckets
 
 
-def first_level(pairing: Pairing) -> tuple[Table, Accuracy]:
-    """The nodes that add one item to a root, and how good their counts are."""
+def first_level(pairing: Pairing) -> tuple[Table, bool]:
+    """The nodes that add one item to a root, and whether their counts are exact."""
     data, roots = pairing.data, pairing.roots
     with data.runner.scope() as keep:
-        pairs, accuracy = _kept_or_counted(pairing)
-        tables = {"pairs": pairs, "roots": roots.table, "root_covers": roots.covers, "items": data.items}
-        return keep(data.runner.table("counting/first_level.nodes", partners=pairing.partners, **tables)), accuracy
+        pairs, exact = _kept_or_counted(pairing)
+        tables = {"pairs": pairs, "roots": roots.table, "root_covers": roots.own_covers, "items": data.items}
+        return keep(data.runner.table("counting/first_level.nodes", partners=pairing.partners, **tables)), exact
 
 
 def _kept_or_counted(pairing: Pairing) -> Pairs:
@@ -53,12 +54,12 @@ def _kept_or_counted(pairing: Pairing) -> Pairs:
         return counter.pairs()
     for (partners, earlier), pairs in kept.tables.items():
         if partners in ("any", pairing.partners) and _no_higher(earlier, floor):
-            return pairs
-    table, accuracy = counter.pairs()
-    if accuracy != "loose":
-        copy = kept.runner.table("counting/first_level.kept", pairs=table, roots=pairing.roots.table)
-        kept.tables[pairing.partners, floor] = copy, accuracy
-    return table, accuracy
+            return Pairs(pairs, exact=True)
+    found = counter.pairs()
+    if found.exact:
+        copy = kept.runner.table("counting/first_level.kept", pairs=found.table, roots=pairing.roots.table)
+        kept.tables[pairing.partners, floor] = copy
+    return found
 
 
 def _no_higher(low: Floor, high: Floor) -> bool:
@@ -82,7 +83,7 @@ class _Counter:
         way: Way
         if density.cooccurrences <= FEW_COOCCURRENCES * n_lines and not self._roots.are_items:
             way, cost = "join", n_lines + COOCCURRENCE_COST * density.cooccurrences
-        elif density.share >= sketch.LEAST_SHARE:
+        elif density.share >= sketch.LEAST_SHARE or (data.by_item and density.words <= sketch.FEW_WORDS):
             way, cost = "sketch", STEPS_COST + WORD_COST * density.words * (density.rows + n_lines)
         else:
             way, cost = "lists", STEPS_COST + COOCCURRENCE_COST * density.cooccurrences
@@ -98,17 +99,17 @@ class _Counter:
         return pairs * (data.n_blocks or 0) <= min(STEPS_COST, limits.allowance(data))
 
     def _by_bitmaps(self) -> Pairs:
-        return self._runner.query("counting/first_level.by_support", **self._inputs), "loose"
+        return Pairs(self._runner.query("counting/first_level.by_support", **self._inputs), exact=False)
 
     def _by_join(self) -> Pairs:
         lines = self._data.lines
         occurrences = self._occurrences(lines, each_counted=True)
         pairs = self._runner.table("counting/first_level.by_join", lines=lines, occurrences=occurrences, **self._inputs)
-        return pairs, "exact"
+        return Pairs(pairs, exact=True)
 
     def _by_lists(self) -> Pairs:
         runner, inputs = self._runner, self._inputs
-        lines = runner.store(self._data.lines)
+        lines = self._stored_lines()
         occurrences = self._occurrences(lines, each_counted=True)
         lists = runner.sliced("counting/first_level.basket_lists", lines.size, lines=lines, **inputs)
         # Stored, so that the planner knows its size and builds its hash table on the lists instead.
@@ -116,30 +117,29 @@ class _Counter:
         pairs = runner.sliced(
             "counting/first_level.by_lists", self._expected_pairs(), root_baskets=held, lists=lists, **inputs
         )
-        return pairs, "exact"
+        return Pairs(pairs, exact=True)
 
     def _expected_pairs(self) -> int | None:
         return int(self._density.cooccurrences) // COOCCURRENCES_PER_PAIR
 
     def _by_sketch(self) -> Pairs:
-        lines, width = self._lines_and_width()
+        lines = self._stored_lines()
         words = self._density.words if self._runner.live else None
-        return sketch.pairs(self._pairing, lines, self._occurrences(lines, each_counted=False), width, words), "close"
+        occurrences = self._occurrences(lines, each_counted=False)
+        return Pairs(sketch.pairs(self._pairing, lines, occurrences, self._width(), words), exact=True)
 
-    def _lines_and_width(self) -> tuple[Table, Table]:
-        """What a sketch reads, and (words, scale): how wide its signatures are."""
-        data, density = self._data, self._density
-        width = self._runner.query("counting/sketch.width", words=density.words or 1, scale=float(density.scale))
-        if data.stats.n_item_rows <= MOST_ROWS_PER_LINE * data.stats.n_lines:
-            return replace(data.rows, size=data.stats.n_item_rows), width
-        return self._runner.store(data.lines), width
+    def _width(self) -> Table:
+        """(words, scale): how wide a sketch's signatures are."""
+        density = self._density
+        return self._runner.query("counting/sketch.width", words=density.words or 1, scale=float(density.scale))
+
+    def _stored_lines(self) -> Table:
+        return self._data.lines if self._data.by_item else self._runner.store(self._data.lines)
 
     def _occurrences(self, lines: Table, *, each_counted: bool) -> Table:
         """(t, i), where i is a root, once the co-occurrences in these baskets have passed the limit."""
-        roots = self._roots
-        occurrences = (
-            lines if roots.are_items else self._runner.table("counting/encode.occurrences", covers=roots.covers)
-        )
+        covers = self._roots.own_covers
+        occurrences = self._runner.table("counting/encode.occurrences", covers=covers) if covers else lines
         limits.check_first_level(self._pairing, occurrences, each_counted=each_counted)
         return occurrences
 
@@ -164,5 +164,5 @@ class _ScriptCounter(_Counter):
     def _expected_pairs(self) -> None:
         return None
 
-    def _lines_and_width(self) -> tuple[Table, Table]:
-        return self._runner.store(self._data.lines), self._density_query
+    def _width(self) -> Table:
+        return self._density_query

@@ -10,14 +10,13 @@ from fractions import Fraction
 from math import inf
 
 from coherent_sql.counting import limits
-from coherent_sql.counting.encode import Accuracy, Encoded
+from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.first_level import first_level
-from coherent_sql.counting.itemsets import count, intersect
+from coherent_sql.counting.itemsets import count, count_intersections, intersect
 from coherent_sql.counting.roots import Floor, Pairing, Partners, Roots, item_roots
 from coherent_sql.engine.runner import Table
 
 BLOCKS_PER_LINE = 4  # a bitmap block is intersected about this much faster than a line is joined
-MANY_WORDS = 1_500_000  # of bitmaps; fewer fit in the cache as they are
 ROWS_PER_CANDIDATE = 3  # testing a candidate rule takes the memory of this many plain rows
 
 
@@ -25,9 +24,9 @@ ROWS_PER_CANDIDATE = 3  # testing a candidate rule takes the memory of this many
 class Level:
     nodes: Table  # (id, root, parent, item, items, n, need, x_only); `items` leaves out the root's
     added: int  # items added to the root
-    accuracy: Accuracy  # of n
+    exact: bool  # or else n is an upper bound
     parents: Table  # (id, n): the roots, or the nodes of the level before
-    parent_covers: Table
+    parent_covers: Table | None = None  # unless they are the roots, or the level is left uncounted
     covers: Table | None = None  # of the nodes, if counting them has left these behind
 
 
@@ -43,30 +42,16 @@ class Growth:
     """Set when the added items will be a rule's left side. The last level is then left uncounted, less
     what cannot reach this confidence, because the caller can rule most of it out more cheaply."""
     all_rules_at: Fraction | None = None  # the confidence, when every itemset will be split into its rules
-    first: Level | None = None  # set by `started`
-
-    def started(self) -> "Growth":
-        """With its first level found, and without the bitmaps of the items that are not in that level."""
-        if self.first or self._levels_left(0) == 0:
-            return self
-        data, roots = self.data, self.roots
-        nodes, accuracy = first_level(self._pairing)
-        if accuracy != "loose" and self._levels_left(1) != 0 and (data.covers.size or 0) > MANY_WORDS:
-            inputs = {"covers": data.covers, "nodes": nodes, "with_roots": roots.are_items}
-            data = data.with_covers(data.runner.table("counting/growth.covers_in_use", **inputs))
-            roots = replace(roots, covers=data.covers) if roots.are_items else roots
-        return replace(self, data=data, roots=roots, first=Level(nodes, 1, accuracy, roots.table, roots.covers))
 
     def levels(self) -> Iterator[Level]:
         """Every level, up to the first empty one. Yields nothing only when `max_size` leaves no room."""
-        growth = self.started()
-        if growth.first:
-            yield from growth._levels(growth.first)
-
-    def _levels(self, level: Level) -> Iterator[Level]:
+        if self._levels_left(0) == 0:
+            return
+        nodes, exact = first_level(self._pairing)
+        level = Level(nodes, 1, exact, self.roots.table)
         pairs, family = None, self.data.items.size or 0
         while True:
-            if self._must_count(level):
+            if not (level.exact or self._caller_counts(level.added)):
                 level = self._counted(level)
             if limits.past_depth(self.data.runner, self.roots.size + level.added, self.max_size, level.nodes):
                 return
@@ -85,7 +70,7 @@ class Growth:
             candidates = self._candidates(level, pairs)
             if candidates.empty:
                 return
-            level = Level(candidates, level.added + 1, "loose", level.nodes, self._covers_to_extend(level, candidates))
+            level = Level(candidates, level.added + 1, False, level.nodes, self._covers_to_extend(level, candidates))
 
     @property
     def _pairing(self) -> Pairing:
@@ -97,21 +82,17 @@ class Growth:
     def _caller_counts(self, added: int) -> bool:
         return self.confidence is not None and self._levels_left(added) == 0
 
-    def _must_count(self, level: Level) -> bool:
-        """Close bounds will do for the level before the one that the caller counts."""
-        if level.accuracy == "exact" or self._caller_counts(level.added):
-            return False
-        return not (level.accuracy == "close" and self._caller_counts(level.added + 1))
-
     def _counted(self, level: Level) -> Level:
         """The level without the candidates that are in too few baskets."""
         runner = self.data.runner
-        most_will_be_parents = self._levels_left(level.added) != 0 and (level.added > 1 or level.accuracy == "close")
-        covers = runner.store(self._covers(level, level.nodes)) if most_will_be_parents else None
-        counts = count(self.data, covers or self._covers(level, level.nodes, to_count=True))
+        if self._levels_left(level.added) != 0 and level.added > 1:  # most will be parents
+            covers = runner.store(intersect(self.data, level.nodes, self._above(level), "parent", ["item"]))
+            counts = count(self.data, covers)
+        else:
+            covers, counts = None, count_intersections(self.data, level.nodes, self._above(level), "parent", ["item"])
         nodes = runner.table("counting/growth.counted_nodes", candidates=level.nodes, counts=counts)
         runner.drop(level.nodes)
-        return replace(level, nodes=nodes, accuracy="exact", covers=covers)
+        return replace(level, nodes=nodes, exact=True, covers=covers)
 
     def _candidates(
         self, level: Level, pairs: Table | None, confidence: Fraction | None = None, part: tuple[int, int] = (0, 1)
@@ -124,21 +105,22 @@ class Growth:
         runner = self.data.runner
         for part in runner.parts(size and ROWS_PER_CANDIDATE * size):
             candidates = self._candidates(level, pairs, self.confidence, part)
-            yield Level(candidates, level.added + 1, "loose", level.nodes, self.roots.covers)
+            yield Level(candidates, level.added + 1, False, level.nodes)
             runner.drop(candidates)
 
     def _covers_to_extend(self, level: Level, candidates: Table) -> Table:
         """The covers of the candidates' parents."""
         runner = self.data.runner
-        if level.added > 1:
+        if level.parent_covers:
             runner.drop(level.parent_covers)
         if level.covers:
             return level.covers
         parents = runner.query("counting/growth.parents", nodes=level.nodes, children=candidates)
-        return runner.store(self._covers(level, parents))
+        return runner.store(intersect(self.data, parents, self._above(level), "parent", ["item"]))
 
-    def _covers(self, level: Level, nodes: Table, *, to_count: bool = False) -> Table:
-        return intersect(self.data, nodes, level.parent_covers, "parent", ["item"], to_count=to_count)
+    def _above(self, level: Level) -> Table | None:
+        """The covers of a level's parents; None if those are single items."""
+        return level.parent_covers or self.roots.own_covers
 
     def _frequent_pairs(self, nodes: Table) -> Table | None:
         """Pairs (root, item) that every later candidate's last two items must be among, if worth having."""
@@ -151,7 +133,7 @@ class Growth:
         ):
             return None
         items = runner.table("counting/growth.added_items", items=data.items, nodes=nodes)
-        within = runner.query("counting/encode.occurrences", covers=self.roots.covers)
+        within = runner.query("counting/encode.occurrences", covers=self.roots.covers(data))
         return next(Growth(data, item_roots(data, floor, items), 2, "later", items, within).levels()).nodes
 
 

@@ -6,17 +6,51 @@ from dataclasses import dataclass
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.engine.runner import Table
 
+ROWS_PER_WORD = 4  # a word of a bitmap takes the memory of this many plain rows when it is joined
 
-def intersect(
-    data: Encoded, candidates: Table, base_covers: Table, base: str, extras: Sequence[str], *, to_count: bool = False
-) -> Table:
-    """A query for (id, block, bits). `base` and `extras` are expressions on the candidates' columns.
 
-    Empty blocks are dropped, unless the result is only `to_count`: testing for them costs a third more.
+def intersect(data: Encoded, candidates: Table, base_covers: Table | None, base: str, extras: Sequence[str]) -> Table:
+    """(id, block, bits). `base` and `extras` are expressions on the candidates' columns.
+
+    With no `base_covers`, the base is an item too.
     """
-    inputs: dict[str, object] = {"candidates": candidates, "base_covers": base_covers, "base": base, "extras": extras}
-    inputs |= {"covers": data.covers, "n_blocks": data.n_blocks}
-    return data.runner.query("counting/itemsets.intersect", to_count=to_count, **inputs)
+    slices = _intersections(data, candidates, base_covers, base, extras, to_count=False)
+    return slices[0] if len(slices) == 1 else data.runner.stacked(slices)
+
+
+def count_intersections(
+    data: Encoded, candidates: Table, base_covers: Table | None, base: str, extras: Sequence[str]
+) -> Table:
+    """(id, n) for the same, without keeping them."""
+    runner = data.runner
+    first, *others = _intersections(data, candidates, base_covers, base, extras, to_count=True)
+    counts = count(data, first)
+    for words in others:
+        so_far = runner.store(counts)
+        counts = runner.table("counting/itemsets.total", counts=runner.union([so_far, count(data, words)]))
+        runner.drop(so_far)
+    return counts
+
+
+def _intersections(
+    data: Encoded, candidates: Table, base_covers: Table | None, base: str, extras: Sequence[str], *, to_count: bool
+) -> list[Table]:
+    """A query for each slice of the blocks. Empty words are kept `to_count`: testing for them costs a third more."""
+    runner = data.runner
+    used = extras if base_covers else [base, *extras]
+    covers = data.covers_for(runner.query("counting/itemsets.used", candidates=candidates, expressions=used))
+    inputs = {"candidates": candidates, "covers": covers, "base_covers": base_covers or covers, "base": base}
+    return [
+        runner.query(
+            "counting/itemsets.intersect",
+            extras=extras,
+            to_count=to_count,
+            n_blocks=data.n_blocks,
+            slice=part,
+            **inputs,
+        )
+        for part in runner.parts(covers.size and ROWS_PER_WORD * covers.size)
+    ]
 
 
 def count(data: Encoded, covers: Table) -> Table:
@@ -34,18 +68,32 @@ def members(data: Encoded, size: int) -> list[str]:
     return [data.runner.sql.at("items", place) for place in range(1, size + 1)]
 
 
-def covers_of(data: Encoded, itemsets: Table, size: int, *, to_count: bool = False) -> Table:
-    """A query for the baskets of each (id, items), all of one size."""
+def covers_of(data: Encoded, itemsets: Table, size: int) -> Table:
+    """The baskets of each (id, items), all of one size."""
     rarest, *others = members(data, size)
-    return intersect(data, itemsets, data.covers, rarest, others, to_count=to_count)
+    return intersect(data, itemsets, None, rarest, others)
 
 
-def count_itemsets(data: Encoded, itemsets: Table, size: int) -> Table:
-    """A query for (id, items, n, grp, n_baskets), once for each distinct `items`, all of one size."""
+def counts_of(data: Encoded, itemsets: Table, size: int) -> Table:
+    """(id, n) for the same."""
+    rarest, *others = members(data, size)
+    return count_intersections(data, itemsets, None, rarest, others)
+
+
+def count_itemsets(data: Encoded, itemsets: Table, size: int, known: Table | None = None) -> Table:
+    """A query for (id, items, n, grp, n_baskets), once for each distinct `items`, all of one size.
+
+    Those that are among the `known` (items, n) are not counted again.
+    """
     runner = data.runner
     columns = [f"i{place}" for place in range(1, size + 1)]
     distinct = runner.table("counting/itemsets.distinct_itemsets", itemsets=itemsets, columns=columns)
-    counts = count(data, covers_of(data, distinct, size, to_count=True))
+    if known:
+        given = runner.table("counting/itemsets.known_counts", itemsets=distinct, known=known, size=size)
+        others = runner.table("counting/itemsets.uncounted", itemsets=distinct, counts=given)
+        counts = runner.union([given, counts_of(data, others, size)])
+    else:
+        counts = counts_of(data, distinct, size)
     return runner.query("counting/itemsets.counted_itemsets", items=data.items, itemsets=distinct, counts=counts)
 
 

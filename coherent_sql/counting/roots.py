@@ -29,12 +29,18 @@ class Floor:
 @dataclass(frozen=True)
 class Roots:
     table: Table  # (id, items, n, grp, n_baskets, need)
-    covers: Table
+    own_covers: Table | None  # None for single items under their own ids
     size: int
     floor: Floor
-    are_items: bool = False  # single items, under their own ids
     every_item: bool = False  # all the items that meet the floor
     absent: bool = False  # a root's baskets are those that lack it
+
+    @property
+    def are_items(self) -> bool:
+        return self.own_covers is None
+
+    def covers(self, data: Encoded) -> Table:
+        return self.own_covers or data.covers
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ class Pairing:
 
 def item_roots(data: Encoded, floor: Floor, items: Table | None = None) -> Roots:
     table = data.runner.table("counting/growth.roots", itemsets=single_items(data, items), floor=floor)
-    return Roots(table, data.covers, 1, floor, are_items=True, every_item=items is None)
+    return Roots(table, None, 1, floor, every_item=items is None)
 
 
 def itemset_roots(data: Encoded, floor: Floor, itemsets: Table, size: int) -> Roots:

@@ -26,18 +26,17 @@ counting/macros.sql says how many. Three details make this work in SQL.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import product
 
+from coherent_sql.counting.encode import in_slices
 from coherent_sql.counting.roots import Pairing
 from coherent_sql.engine.runner import AnyRunner, Table
 
 Part = tuple[int | None, tuple[int, int]]  # one word or all, and a slice of the roots
 
 LEAST_SHARE = 0.06  # of its baskets that a root must need; with less, too many buckets fill by chance
+FEW_WORDS = 3  # on lines sorted by item, a sketch this narrow pays at any share
 GROUP_ROWS = 4  # the sums of one word take the memory of this many plain rows
-# With this many rows, in baskets this long, summing one word at a time saves more in the cache than its passes cost.
-MANY_ROWS, LONG_BASKET = 3_000_000, 32
 MOST_CHUNKS = 100_000  # of all roots; with more, their sums fall out of the cache, and wider lanes pay
 
 
@@ -74,7 +73,7 @@ WIDER = (Layout(5, 12, 1_600), Layout(4, 15, 12_800))  # words of as many bits, 
 
 
 def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table, words: int | None) -> Table:
-    """(root, item, n), where n is an upper bound. `lines` and `occurrences` may have repeats.
+    """(root, item, n) for at least the pairs that meet the need.
 
     `width` is (words, scale) as a table, since a script cannot read it.
     """
@@ -85,18 +84,24 @@ def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table, word
     inputs["buckets"] = runner.table("counting/sketch.buckets", width=width, **inputs)
     root_words = runner.table("counting/sketch.root_words", own_items=0 if roots.absent else roots.size, **inputs)
     inputs["root_words"] = root_words
-    slices = []
-    for part in runner.parts(lines.size):
-        cut = partial(runner.query, "counting/sketch.slice", slice=part, n_baskets=data.baskets.size)
-        slices.append({"lines": cut(table=lines), "occurrences": cut(table=occurrences)})
+    slices = _slices(pairing, lines, occurrences)
     n_sums = (root_words.size or 0) * (1 + n_rows // layout.chunk // (roots.table.size or 1))
-    by_word = n_rows > max(MANY_ROWS, LONG_BASKET * (data.baskets.size or 0))
-    each_word = range(words) if words and by_word else [None]
+    # On large data, one word at a time saves more in the cache than its passes cost.
+    each_word = range(words) if words and data.by_item else [None]
     full = _full_buckets(runner, slices, list(product(each_word, runner.parts(GROUP_ROWS * n_sums))), inputs)
     lookups = int(data.peek("counting/sketch.lookups", 0, full=full, roots=roots.table)) // len(slices)
     inputs |= {"full": full, "least": 1 if len(slices) > 1 else roots.floor.count}
     counts = runner.union([runner.sliced("counting/sketch.item_counts", lookups, **some, **inputs) for some in slices])
     return runner.query("counting/sketch.pairs", full=full, counts=counts, sliced=len(slices) > 1)
+
+
+def _slices(pairing: Pairing, lines: Table, occurrences: Table) -> list[dict[str, Table]]:
+    """What the steps read of each slice of the baskets. Signatures are made from the rows, which come by basket."""
+    data = pairing.data
+    each_lines = data.by_item.slices if data.by_item else in_slices(data, lines)
+    each_occurrences = each_lines if pairing.roots.are_items else in_slices(data, occurrences)
+    tables = zip(in_slices(data, data.rows), each_lines, each_occurrences, strict=True)
+    return [dict(zip(("rows", "lines", "occurrences"), some, strict=True)) for some in tables]
 
 
 def _full_buckets(

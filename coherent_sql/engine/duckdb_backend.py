@@ -20,8 +20,6 @@ from coherent_sql.errors import EngineError, OptionError
 T = TypeVar("T")
 
 POLL_SECONDS = 0.1
-# DuckDB gives each row group to one thread. Candidate tables are short but costly per row.
-ROW_GROUP_SIZE = 16384
 MOST_OF_DISK = 0.9  # as DuckDB itself allows
 _HELD = "SELECT sum(memory_usage_bytes), sum(temporary_storage_bytes) FROM duckdb_memory()"
 
@@ -134,7 +132,6 @@ class DuckDBBackend:
         # The connection is not closed on collection: a relation handed to the caller may outlive us.
         self._remove_folder = weakref.finalize(connection, shutil.rmtree, self.folder, True)
         connection.execute(
-            f"ATTACH ':memory:' AS work (ROW_GROUP_SIZE {ROW_GROUP_SIZE}); USE work;"
             f"SET enable_progress_bar = {self._progress is not None}; SET enable_progress_bar_print = false"
         ).fetchall()
         return connection

@@ -49,6 +49,7 @@ class DuckDBDialect(Dialect):
         "list": "[{all}]",
         "at": "{0}[{1}]",
         "size": "len({0})",
+        "most": "list_max({0})",
         "unnest": "unnest({0})",
         "numbered_unnest": "unnest(range(len({0}))) AS {1}, unnest({0}) AS {2}",  # from 0
         "series": "generate_series({0}, {1})",  # needs {0} <= {1}

@@ -78,6 +78,7 @@ class Runner(Generic[B_co]):
         self.sql = backend.dialect
         self._numbers = count(1)
         self._tables: list[str] = []
+        self._lasting: set[str] = set()
 
     @property
     def live(self) -> bool:
@@ -108,7 +109,24 @@ class Runner(Generic[B_co]):
 
     def sliced(self, step: str, rows: int | None, /, **params: object) -> Table:
         """Run an aggregation of about `rows` rows in slices that fit in memory; the template takes `slice`."""
-        return self.union([self.table(step, slice=part, **params) for part in self.parts(rows)])
+        return self.stacked(self.query(step, slice=part, **params) for part in self.parts(rows))
+
+    def stacked(self, queries: Iterable[Table]) -> Table:
+        """Run queries into one work table, one after another."""
+        table = None
+        for query in queries:
+            table = self.append(table, query)
+        assert table
+        return table
+
+    def append(self, table: Table | None, query: Table) -> Table:
+        """Add a query's rows to a work table, or start one. Only an engine that slices is asked to add."""
+        if table is None:
+            return self._create(query.step or "union", query.select)
+        statement = f"INSERT INTO {table}\n{query.select}"
+        with traced(query.step or "union", statement):
+            ((added,),) = self.backend.fetch(query.step or "union", statement)
+        return Table(table.sql, table.size + added)
 
     def parts(self, rows: int | None) -> list[tuple[int, int]]:
         """Each slice, as its number and how many there are."""
@@ -121,7 +139,12 @@ class Runner(Generic[B_co]):
 
     def store(self, table: Table) -> Table:
         """Run a query into a work table. A work table is returned as it is."""
-        return self._create(table.step or "union", table.select) if table.sql.startswith("(") else table
+        return self.append(None, table) if table.sql.startswith("(") else table
+
+    def lasting(self, table: Table) -> Table:
+        """Let a work table outlive the scopes that are open."""
+        self._lasting.add(table.sql)
+        return table
 
     def rows(self, step: str, /, **params: object) -> list[Row]:
         """Run the step and bring its (small) result into Python."""
@@ -164,9 +187,9 @@ class Runner(Generic[B_co]):
         try:
             yield keep
         except (LimitError, OutOfRoomError):  # the caller may try something smaller
-            self._drop([name for name in self._tables if name not in before])
+            self._drop([name for name in self._tables if name not in before | self._lasting])
             raise
-        self._drop([name for name in self._tables if name not in spared])
+        self._drop([name for name in self._tables if name not in spared | self._lasting])
 
     def _create(self, step: str, select: str) -> Table:
         name = f"{self.backend.prefix}{next(self._numbers):03}_{re.split('[/.]', step)[-1]}"

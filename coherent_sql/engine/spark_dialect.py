@@ -49,6 +49,7 @@ class SparkDialect(Dialect):
         "list": "array({all})",
         "at": "try_element_at({0}, {1})",
         "size": "size({0})",
+        "most": "array_max({0})",
         "unnest": "explode({0})",
         "numbered_unnest": "posexplode({0}) AS ({1}, {2})",
         "series": "sequence({0}, {1})",

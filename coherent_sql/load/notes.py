@@ -5,10 +5,11 @@ from shlex import quote
 
 from coherent_sql.engine.runner import Table
 from coherent_sql.load import words
-from coherent_sql.load.check import SURE_LINES
 from coherent_sql.load.columns import is_nested, is_text
 from coherent_sql.load.options import Plan
 from coherent_sql.load.rows import Rows
+
+SEARCHED_LINES = 10_000  # of a source that is not text, for ids that a spreadsheet has rounded
 
 
 def quantities(rows: Rows, plan: Plan) -> list[str]:
@@ -31,7 +32,7 @@ def notes(rows: Rows, table: Table, lines: Table, plan: Plan) -> Iterator[str]:
     if not any(is_text(kind) or is_nested(kind) for kind in types):
         return
     # Text is what spreadsheets save, so all of it is searched.
-    ((tid, item),) = runner.rows("load/check.rounded", lines=lines, limit=None if rows.textual else SURE_LINES)
+    ((tid, item),) = runner.rows("load/check.rounded", lines=lines, limit=None if rows.textual else SEARCHED_LINES)
     mend = "Export the column again as text, or choose another with"
     if tid:
         yield f"A spreadsheet has rounded ids such as {tid}, which may merge baskets. {mend} --tid."

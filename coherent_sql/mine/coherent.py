@@ -67,5 +67,5 @@ def _neighbourhood(data: Encoded, min_count: int, itemsets: Itemsets) -> tuple[T
     }
     items = data.runner.table("mine/anchored.neighbours", as_sides=False, **inputs)
     sides = data.runner.query("mine/anchored.neighbours", as_sides=True, **inputs)
-    covers = data.runner.union([growth.roots.covers for growth in growths])
+    covers = data.runner.union([growth.roots.covers(data) for growth in growths])
     return items, sides, data.runner.query("counting/encode.occurrences", covers=covers)

@@ -28,28 +28,19 @@ FROM merged
 
 -- name: baskets
 -- Number the baskets, longest first: long ones then share bitmap words.
-{% if stretch %}
--- That is done within each stretch of tids, so that rows which came in tid order stay near basket order.
-{% endif %}
--- In: source(tid, item[, grp]). Out: tid, grp, n_rows, t.
+-- In: source(tid, item[, grp]), first (the lowest id), large. Out: tid, grp, n_rows, t.
 {% set grp = "grp, " if grouped else "" %}
-{# Shorter tids first, so that 2 comes before 10 whether they are stored as numbers or as text. #}
-{% set by_tid = "length(" ~ sql.cast("tid", "text") ~ "), tid" %}
+{# Shorter tids first, so that 2 comes before 10 whether they are stored as numbers or as text.
+   That would double the time for a large source. #}
+{% set by_tid = "tid" if large else "length(" ~ sql.cast("tid", "text") ~ "), tid" %}
 WITH sized AS (
-    SELECT {{ grp }}tid, -count(*) AS minus_rows FROM {{ source }} AS source WHERE tid IS NOT NULL GROUP BY {{ grp }}tid
+    SELECT {{ grp }}tid, {{ sql.cast("-count(*)", "int") }} AS minus_rows
+    FROM {{ source }} AS source
+    WHERE tid IS NOT NULL
+    GROUP BY {{ grp }}tid
 )
-SELECT tid, {{ "grp" if grouped else "'' AS grp" }}, -minus_rows AS n_rows, {{ sql.cast("t", "basket") }} AS t
-FROM (
-{% if stretch %}
-    SELECT *, stretch * {{ stretch }} + row_number() OVER (PARTITION BY stretch ORDER BY {{ grp }}minus_rows, place) - 1 AS t
-    FROM (
-        SELECT *, {{ sql.div("place", stretch) }} AS stretch
-        FROM (SELECT *, row_number() OVER (ORDER BY {{ by_tid }}{{ ", grp" if grouped }}) - 1 AS place FROM sized) AS b
-    ) AS b
-{% else %}
-    {{ sql.numbered("sized", "t", grp ~ "minus_rows", by_tid) }}
-{% endif %}
-) AS b
+SELECT tid, {{ "grp" if grouped else "'' AS grp" }}, {{ sql.cast("-minus_rows", "bigint") }} AS n_rows, {{ sql.cast("t + %d" % first if first else "t", "basket") }} AS t
+FROM ({{ sql.numbered("sized", "t", grp ~ "minus_rows", by_tid) }}) AS b
 
 -- name: rows
 -- The source as integers.
@@ -74,10 +65,20 @@ FROM (
 JOIN {{ spelt }} AS n ON n.item = s.item{{ " AND n.grp = s.grp" if grouped }}
 {% endif %}
 
--- name: spread
--- How far the rows are from basket order.
--- In: rows. Out: the distance between the baskets of the first few.
-SELECT max(t) - min(t) FROM (SELECT t FROM {{ rows }} LIMIT 2000) AS r
+-- name: words
+-- How full the bitmaps of some items would be.
+-- In: names, n_baskets. Out: the most words that their rows can fill.
+SELECT sum(least(n_rows, {{ n_baskets // sql.word_bits + 1 }})) FROM {{ names }} AS m
+
+-- name: in_order
+-- The rows in the order of their baskets, so that a slice of the baskets reads only its own.
+-- In: rows(t, i). Out: t, i.
+SELECT t, i FROM {{ rows }} AS r ORDER BY t
+
+-- name: slice
+-- The part of a table that is about one slice of the baskets.
+-- In: table(t, ...), slice, n_baskets. Out: the columns of table.
+SELECT * FROM {{ table }} AS o {{ where_baskets("t", slice, n_baskets) }}
 
 -- name: covers
 -- Each item's baskets as a sparse bitmap, a word to a row. Repeated rows set the same bit.
@@ -94,17 +95,22 @@ SELECT id, block, bits FROM {{ covers }} AS c WHERE block < {{ first // sql.word
 
 -- name: items
 -- Each item's count, and the first word of its bitmap.
--- In: names, baskets, covers. Out: i, grp, name, n, first_word, n_baskets.
+-- In: names, baskets, and covers or else lines(t, i). Out: i, grp, name, n, first_word, n_baskets.
 SELECT m.i, m.grp, m.name, coalesce(c.n, 0) AS n,
-    coalesce(c.first_word, {{ sql.no_bits() }}) AS first_word, g.n_baskets
+    coalesce(f.bits, {{ sql.no_bits() }}) AS first_word, g.n_baskets
 FROM {{ names }} AS m
 JOIN (SELECT grp, count(*) AS n_baskets FROM {{ baskets }} AS b GROUP BY grp) AS g ON g.grp = m.grp
+{% if covers %}
 LEFT JOIN (
-    SELECT id, {{ sql.cast("sum(" ~ sql.bit_count("bits") ~ ")", "bigint") }} AS n,
-        max(CASE WHEN block = 0 THEN bits END) AS first_word
-    FROM {{ covers }}
-    GROUP BY id
+    SELECT id, {{ sql.cast("sum(" ~ sql.bit_count("bits") ~ ")", "bigint") }} AS n FROM {{ covers }} AS c GROUP BY id
 ) AS c ON c.id = m.i
+LEFT JOIN (SELECT id, bits FROM {{ covers }} AS c WHERE block = 0) AS f ON f.id = m.i
+{% else %}
+LEFT JOIN (SELECT i, count(*) AS n FROM {{ lines }} AS l GROUP BY i) AS c ON c.i = m.i
+LEFT JOIN (
+    SELECT i, bit_or({{ bit_of("t") }}) AS bits FROM {{ lines }} AS l WHERE t < {{ sql.word_bits }} GROUP BY i
+) AS f ON f.i = m.i
+{% endif %}
 
 -- name: stats
 -- The size of the data.

@@ -93,13 +93,18 @@ SELECT p.root, p.item, p.n FROM {{ pairs }} AS p JOIN {{ roots }} AS r ON r.id =
 
 -- name: nodes
 -- The pairs that may share enough baskets, as the nodes of a growth.
--- In: pairs(root, item, n), roots, root_covers, items, partners. Out: id, root, parent, item, items, n, need, x_only.
+-- In: pairs(root, item, n), roots, items, partners[, root_covers: unless the roots are items].
+-- Out: id, root, parent, item, items, n, need, x_only.
 {% call with_ids() %}
 SELECT m.root, m.root AS parent, m.item, {{ sql.list("m.item") }} AS items,
     least(m.n, r.n, u.n) AS n, r.need, u.first_word & ~coalesce(h.bits, {{ sql.no_bits() }}) AS x_only
 FROM {{ pairs }} AS m
 JOIN {{ roots }} AS r ON r.id = m.root
 JOIN {{ items }} AS u ON u.i = m.item
+{% if root_covers %}
 LEFT JOIN (SELECT id, bits FROM {{ root_covers }} AS c WHERE block = 0) AS h ON h.id = m.root
+{% else %}
+JOIN (SELECT i AS id, first_word AS bits FROM {{ items }} AS i) AS h ON h.id = m.root
+{% endif %}
 WHERE m.n >= r.need AND {{ may_join(partners) }} AND NOT array_contains(r.items, m.item)
 {% endcall %}

@@ -18,13 +18,6 @@ FROM {{ candidates }} AS c
 JOIN {{ counts }} AS k ON k.id = c.id
 WHERE k.n >= c.need
 
--- name: covers_in_use
--- The bitmaps of the items that a growth still involves. In block order, an intersection finds its words in the cache.
--- In: covers, nodes, with_roots (whether the roots are items). Out: id, block, bits.
-SELECT id, block, bits FROM {{ covers }} AS c
-WHERE id IN (SELECT item FROM {{ nodes }}{{ " UNION SELECT root FROM " ~ nodes if with_roots }})
-ORDER BY block
-
 -- name: sibling_blocks
 -- What the next level would cost on bitmaps.
 -- In: nodes, items. Out: roughly the blocks that counting it would intersect, for each line of the data.

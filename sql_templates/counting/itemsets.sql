@@ -1,4 +1,5 @@
 {# Count given itemsets on bitmaps, and sort them by size. An itemset is a list of item ids in ascending order. #}
+{% from "counting/macros.sql" import same_items %}
 
 -- name: single_items
 -- Items as itemsets.
@@ -15,12 +16,35 @@ FROM (
     FROM {{ itemsets }} AS s
 ) AS s
 
+-- name: known_counts
+-- The counts of those itemsets that were counted before.
+-- In: itemsets(id, items), known(items, n), size. Out: id, n.
+SELECT DISTINCT s.id, k.n FROM {{ itemsets }} AS s JOIN {{ known }} AS k ON {{ same_items("k", "s", size) }}
+
+-- name: uncounted
+-- The other itemsets.
+-- In: itemsets(id, items), counts(id). Out: id, items.
+SELECT id, items FROM {{ itemsets }} AS s WHERE id NOT IN (SELECT id FROM {{ counts }} AS c)
+
+-- name: used
+-- The items that some candidates name.
+-- In: candidates, expressions (on their columns). Out: i.
+SELECT {{ sql.unnest(sql.list(*expressions)) }} AS i FROM {{ candidates }} AS c
+
 -- name: intersect
 -- The baskets of each candidate: those of its base that also hold each of its extra items.
--- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count; base and extras, which are
--- expressions on the candidates. Out: id, block, bits.
+-- In: candidates(id, ...), base_covers, covers (of items), n_blocks, to_count, slice (of the blocks);
+-- base and extras, which are expressions on the candidates. Out: id, block, bits.
 {# One dense key lets DuckDB index an array instead of hashing, and stops it from pairing whole blocks. #}
 {% macro slot(block, item) %}{{ sql.cast(item, "bigint") }} * {{ n_blocks or 2147483648 }} + {{ block }}{% endmacro %}
+{% macro sliced(table) -%}
+{% if slice[1] > 1 -%}
+{% set run = n_blocks // slice[1] + 1 %}
+(SELECT * FROM {{ table }} AS w WHERE block >= {{ slice[0] * run }} AND block < {{ (slice[0] + 1) * run }})
+{%- else -%}
+{{ table }}
+{%- endif %}
+{%- endmacro %}
 {% set bits %}b.bits{% for extra in extras %} & e{{ loop.index }}.bits{% endfor %}{% endset %}
 {% if not to_count %}
 {# Inside the join, the test for empty words would undo that. #}
@@ -32,10 +56,10 @@ FROM (
 
     FROM {{ candidates }} AS c
 ) AS c
-JOIN {{ base_covers }} AS b ON b.id = c.base
+JOIN {{ sliced(base_covers) }} AS b ON b.id = c.base
 {% for extra in extras %}
 JOIN (
-    SELECT {{ slot("block", "id") }} AS slot, bits FROM {{ covers }}
+    SELECT {{ slot("block", "id") }} AS slot, bits FROM {{ sliced(covers) }} AS w
     WHERE id IN (SELECT {{ extra }} FROM {{ candidates }} AS c)
 ) AS e{{ loop.index }} ON e{{ loop.index }}.slot = {{ slot("b.block", "c.i" ~ loop.index) }}
 {% endfor %}
@@ -49,6 +73,11 @@ JOIN (
 SELECT id, {{ sql.cast("sum(" ~ sql.bit_count("bits") ~ ")", "bigint") }} AS n
 FROM {{ covers }} AS c
 GROUP BY id
+
+-- name: total
+-- Add up the counts of slices.
+-- In: counts(id, n). Out: id, n.
+SELECT id, {{ sql.cast("sum(n)", "bigint") }} AS n FROM {{ counts }} AS c GROUP BY id
 
 -- name: counted_itemsets
 -- Itemsets with their counts and their group. One that is in no basket counts 0.

@@ -29,3 +29,8 @@ least(1, {{ scale }} * u.n / u.n_baskets{{ " * u.n" if by_rank }})
 {% macro may_reach(confidence, floor, x_only, both) -%}
 {{ reaches(both, both ~ " + " ~ sql.bit_count(x_only) ~ (" + 1" if floor.majority else ""), confidence) }}
 {%- endmacro %}
+
+{# Whether two rows have the same `items`, of one size. Comparing plain values is faster than comparing lists. #}
+{% macro same_items(a, b, size) -%}
+{% for place in range(1, size + 1) %}{{ sql.at(a ~ ".items", place) }} = {{ sql.at(b ~ ".items", place) }}{{ " AND " if not loop.last }}{% endfor %}
+{%- endmacro %}

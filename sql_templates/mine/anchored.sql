@@ -1,5 +1,5 @@
 {# Rules whose right side is a root and whose left side is grown from it. For a negative rule, the root is an absence. #}
-{% from "counting/macros.sql" import may_reach %}
+{% from "counting/macros.sql" import may_reach, same_items %}
 {% from "macros.sql" import bit_of, block_of, contains_any, holds, together %}
 
 -- name: neighbours
@@ -43,6 +43,11 @@ JOIN (
 LEFT JOIN {{ covers }} AS c ON c.id = r.id AND c.block = a.block
 WHERE {{ bits }} <> 0
 
+-- name: pairs
+-- A first level that grew from single items, as itemsets.
+-- In: nodes. Out: items, n.
+SELECT {{ sql.list("least(root, item)", "greatest(root, item)") }} AS items, n FROM {{ nodes }} AS c
+
 -- name: left_sides
 -- The nodes worth testing as a rule's left side.
 -- In: nodes, roots, floor, confidence[, containing]. Out: id, root, items, n.
@@ -64,13 +69,17 @@ WHERE {{ may_reach(confidence, floor, "c.x_only", "c.n") }}
 SELECT c.id, c.root, c.items, r.items AS y, least(c.n, x.n) AS n_both, x.n AS n_x, r.n AS n_y, r.grp, r.n_baskets
 FROM {{ nodes }} AS c
 JOIN {{ roots }} AS r ON r.id = c.root
-JOIN {{ left }} AS x ON {% for place in range(1, size + 1) %}{{ sql.at("x.items", place) }} = {{ sql.at("c.items", place) }}{{ " AND " if not loop.last }}{% endfor %}
-
+JOIN {{ left }} AS x ON {{ same_items("x", "c", size) }}
 WHERE {{ holds(criterion, "least(c.n, x.n)", "x.n", "r.n", "r.n_baskets") }}
 {% if tied %}
     -- Sides of one length meet twice. The commoner is the root.
     AND (x.n < r.n OR x.n = r.n AND {{ sql.at("c.items", 1) }} < {{ sql.at("r.items", 1) }})
 {% endif %}
+
+-- name: wholes
+-- The two sides of each rule as one itemset.
+-- In: rules(id, items, y). Out: id, items.
+SELECT id, {{ together("items", "y") }} AS items FROM {{ rules }} AS r
 
 -- name: counted_rules
 -- The rules that still hold once `both` is counted.

@@ -8,7 +8,7 @@ import pytest
 from helpers import directed, lines_of, symmetric
 
 from coherent_sql import open_baskets
-from coherent_sql.counting import encode, growth, sketch
+from coherent_sql.counting import encode, sketch
 from coherent_sql.engine.duckdb_backend import DuckDBBackend
 
 
@@ -20,11 +20,9 @@ def rng(seed, monkeypatch):
     monkeypatch.setattr(sketch, "LEAST_SHARE", 0.001)
     if seed % 3 == 0:
         monkeypatch.setattr(DuckDBBackend, "slice_rows", 400)
-        monkeypatch.setattr(encode, "STRETCH", 50)
     if seed % 2 == 0:  # as on large data
-        monkeypatch.setattr(sketch, "MANY_ROWS", 0)
-        monkeypatch.setattr(sketch, "LONG_BASKET", 0)
-        monkeypatch.setattr(growth, "MANY_WORDS", 0)
+        monkeypatch.setattr(encode, "MANY_ROWS", 0)
+        monkeypatch.setattr(encode, "SPARSE", 1_000)
     if seed % 7 == 0:
         monkeypatch.setattr(sketch, "MOST_CHUNKS", rng.choice([0, 1]))
     return rng

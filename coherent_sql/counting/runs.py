@@ -1,0 +1,40 @@
+"""Cut a large source into runs of tids, so that no join or sort has to take all of its baskets at once."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from coherent_sql.engine.runner import AnyRunner, Table
+
+FIRST_ROWS = 2_000  # that show whether a source is in tid order
+
+
+class Run(NamedTuple):
+    source: Table
+    baskets: Table  # (t, tid, ...): those of these rows
+
+
+def number_baskets(runner: AnyRunner, source: Table, number: Callable[[Table, int], Table]) -> tuple[Table, list[Run]]:
+    """All baskets, and the runs. `number` gives the query for the baskets of some rows, with ids from a first one."""
+    baskets, runs = None, []
+    for some in _cut(runner, source):
+        first = (baskets.size or 0) if baskets else 0
+        baskets = runner.append(baskets, number(some, first))
+        own = runner.query("counting/runs.baskets", baskets=baskets, first=first, end=baskets.size)
+        runs.append(Run(some, baskets if some is source else own))
+    assert baskets
+    return baskets, runs
+
+
+def _cut(runner: AnyRunner, source: Table) -> list[Table]:
+    """Only whole-number tids that come in order are cut. With any others, each run would read the whole source."""
+    if (n_runs := runner.slices(source.size)) == 1:
+        return [source]
+    ((low, high),) = runner.rows("counting/runs.span", source=source, limit=FIRST_ROWS)
+    if not isinstance(low, int):
+        return [source]
+    ((lowest, highest),) = runner.rows("counting/runs.span", source=source, limit=None)
+    width = (highest - lowest) // n_runs + 1
+    if high - low > width:
+        return [source]
+    starts = range(lowest, highest + 1, width)
+    return [runner.query("counting/runs.rows", source=source, low=k, high=min(k + width - 1, highest)) for k in starts]

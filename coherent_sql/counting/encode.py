@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from coherent_sql.counting.by_item import ByItem
-from coherent_sql.counting.runs import Run, number_baskets
+from coherent_sql.counting.runs import Run, number_baskets, stored_rows
 from coherent_sql.engine.runner import SPACES, AnyRunner, Table
 
 Strategy = Literal["auto", "joins", "bitmaps"]
@@ -21,7 +21,6 @@ MANY_ROWS = 2_000_000  # from here on, the work no longer fits in the cache
 SPARSE = 3  # baskets to a word of the bitmaps, at most
 # A slice has at most a million baskets, since DuckDB indexes an array of that many keys instead of hashing them.
 ROWS_PER_BASKET = 12
-FEW_SLICES = 2  # up to here, each may as well read all the rows
 FEW_ITEMS = 0.1  # of all; with fewer, rows are picked by item before their baskets are looked up
 
 
@@ -204,14 +203,8 @@ def _encoded(data: Numbered, narrowing: Narrowing | None) -> Encoded:
 def _rows(data: Numbered, names: Table) -> Table:
     runner = data.runner
     inputs = {"names": names, "grouped": data.grouped, "few": (names.size or 0) < FEW_ITEMS * (data.names.size or 0)}
-    rows = runner.stacked(
-        runner.query("counting/encode.rows", source=run.source, baskets=run.baskets, **inputs) for run in data.runs
-    )
-    if len(data.runs) > 1 or runner.slices(rows.size) <= FEW_SLICES:
-        return rows
-    in_order = runner.table("counting/encode.in_order", rows=rows)
-    runner.drop(rows)
-    return in_order
+    runs = [runner.query("counting/encode.rows", source=run.source, baskets=run.baskets, **inputs) for run in data.runs]
+    return stored_rows(runner, runs)
 
 
 def _is_large_and_sparse(data: Numbered, names: Table, rows: Table) -> bool:

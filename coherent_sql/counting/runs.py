@@ -1,10 +1,11 @@
 """Cut a large source into runs of tids, so that no join or sort has to take all of its baskets at once."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from coherent_sql.engine.runner import AnyRunner, Table
 
+FEW_SLICES = 2  # up to here, each may as well read all the rows
 FIRST_ROWS = 2_000  # that show whether a source is in tid order
 
 
@@ -23,6 +24,16 @@ def number_baskets(runner: AnyRunner, source: Table, number: Callable[[Table, in
         runs.append(Run(some, baskets if some is source else own))
     assert baskets
     return baskets, runs
+
+
+def stored_rows(runner: AnyRunner, runs: Sequence[Table]) -> Table:
+    """Each run's rows (t, ...) in one work table, in which a slice of the baskets need not read the others."""
+    rows = runner.stacked(runs)
+    if len(runs) > 1 or runner.slices(rows.size) <= FEW_SLICES:
+        return rows
+    in_order = runner.table("counting/runs.in_order", rows=rows)
+    runner.drop(rows)
+    return in_order
 
 
 def _cut(runner: AnyRunner, source: Table) -> list[Table]:

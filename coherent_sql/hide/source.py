@@ -5,11 +5,14 @@ from typing import Literal
 
 from coherent_sql.audit.recount import Recount
 from coherent_sql.counting.encode import Encoded, Spelling, item_names
+from coherent_sql.counting.runs import Run, number_baskets, stored_rows
 from coherent_sql.engine.runner import AnyRunner, Table
 from coherent_sql.load.options import Loaded
 
 Kind = Literal["line", "basket", "time", "day"]
 """The last two are the basket's too. A day column, such as the week, follows from the date of a time column."""
+
+SMALL_SLICES = 6  # to each that memory calls for: repeats are found twice as fast within the cache
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,12 @@ class Source:
     def read(cls, runner: AnyRunner, loaded: Loaded, spelling: Spelling) -> "Source":
         """Without the bitmaps and the order of baskets that only a miner needs."""
         names = item_names(runner, loaded.lines, spelling)
-        baskets = runner.table("hide/source.baskets", source=loaded.lines)
-        rows = _rows(runner, loaded, names, baskets)
-        distinct = runner.sliced("hide/source.distinct_rows", rows.size, rows=rows, n_baskets=baskets.size)
+        baskets, runs = number_baskets(
+            runner, loaded.lines, lambda rows, first: runner.query("hide/source.baskets", source=rows, first=first)
+        )
+        rows = _rows(runner, loaded, names, runs)
+        weight = rows.size and SMALL_SLICES * rows.size
+        distinct = runner.sliced("hide/source.distinct_rows", weight, rows=rows, n_baskets=baskets.size)
         if loaded.carried:
             return cls(runner, spelling, names, baskets, distinct, rows, _columns(loaded))
         runner.drop(rows)
@@ -66,7 +72,11 @@ class Source:
 
     def with_columns(self, loaded: Loaded) -> "Source":
         """The same baskets, with the columns of another reading of them."""
-        return replace(self, rows=_rows(self.runner, loaded, self.names, self.baskets), columns=_columns(loaded))
+        return replace(
+            self,
+            rows=_rows(self.runner, loaded, self.names, [Run(loaded.lines, self.baskets)]),
+            columns=_columns(loaded),
+        )
 
     def recount(self) -> Recount:
         names = self.runner.table("hide/source.recount_names", names=self.names, spelling=self.spelling)
@@ -77,9 +87,11 @@ def _columns(loaded: Loaded) -> tuple[Column, ...]:
     return tuple(Column(name, f"c{k}", kind) for k, (name, kind) in enumerate(loaded.carried.items()))
 
 
-def _rows(runner: AnyRunner, loaded: Loaded, names: Table, baskets: Table) -> Table:
+def _rows(runner: AnyRunner, loaded: Loaded, names: Table, runs: list[Run]) -> Table:
     columns = _columns(loaded)
     fields = [column.field for column in columns]
     unescaped = [column.field for column in columns if loaded.escaped and column.type == "VARCHAR"]
-    tables = {"source": loaded.lines, "baskets": baskets, "names": names}
-    return runner.table("hide/source.rows", fields=fields, unescaped=unescaped, **tables)
+    inputs = {"names": names, "fields": fields, "unescaped": unescaped}
+    return stored_rows(
+        runner, [runner.query("hide/source.rows", source=run.source, baskets=run.baskets, **inputs) for run in runs]
+    )

@@ -201,6 +201,6 @@ def _read(space: Workspace, *, for_miners: bool) -> tuple[Source, Encoded | None
     if for_miners:
         data, reading = space.encode()
         return Source.of(data, space.loaded), data, reading
-    source = Source.read(space.runner, space.loaded, space.spelling)
+    source = Source.read(space.runner, replace(space.loaded, lines=space.counted_lines), space.spelling)
     ((with_item, distinct),) = space.runner.rows("hide/source.counts", names=source.names, lines=source.lines)
     return source, None, space.reading(source.rows.size or 0, int(with_item), distinct)

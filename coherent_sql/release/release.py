@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import OptionError
@@ -10,7 +11,6 @@ from coherent_sql.hide.source import Column, Source
 from coherent_sql.release.contents import Contents
 
 NUMBERS = ("INT", "DECIMAL", "DOUBLE", "FLOAT")
-LONG_SLICES = 3  # times the usual, since each slice of a sort reads all the lines
 
 
 @dataclass(frozen=True)
@@ -37,13 +37,9 @@ class Release:
     def rows(self, numbers: Table) -> Table:
         """(tid, item, the carried columns), in order, under `numbers` or the `kept_tids()`."""
         runner, parts = self.source.runner, self._parts(self.columns)
-        slices = runner.parts((self.source.rows.size or 0) // LONG_SLICES)
-        if len(slices) == 1:
+        if runner.slices(self.source.rows.size) == 1:
             return runner.table("release/file.sorted", numbers=numbers, **parts)
-        with runner.scope() as keep:
-            placed = runner.table("release/tids.placed", numbers=numbers)
-            runs = (runner.query("release/tids.run", placed=placed, n_baskets=placed.size, slice=s) for s in slices)
-            return keep(runner.union([runner.table("release/file.sorted", numbers=run, **parts) for run in runs]))
+        return self._rows_by_piles(numbers, parts)
 
     def unsorted_rows(self, columns: Sequence[Column]) -> Table:
         """A query for (tid, item, the columns)."""
@@ -69,6 +65,25 @@ class Release:
         with runner.scope():
             tables = {"lines": lines, "numbers": numbers or self.source_tids(), "names": self.source.names}
             return runner.rows("release/file.named_lines", **tables)
+
+    def _rows_by_piles(self, numbers: Table, parts: dict[str, object]) -> Table:
+        """Too many rows to sort at once: deal each slice onto piles of neighbouring tids, and sort each pile."""
+        runner = self.source.runner
+        slices = runner.parts(self.source.rows.size)
+        with runner.scope() as keep:
+            piles = runner.table("release/tids.piles", numbers=numbers, n_piles=len(slices))
+            ((end,),) = runner.rows("release/tids.end", numbers=piles)
+            lines = runner.sliced(
+                "release/file.piled", self.source.rows.size, lines=parts["lines"], piles=piles, end=end
+            )
+
+            def sorted_pile(pile: int) -> Table:
+                own = partial(runner.query, "release/file.pile", pile=pile)
+                return runner.query(
+                    "release/file.sorted", **parts | {"numbers": own(table=piles), "lines": own(table=lines)}
+                )
+
+            return keep(runner.stacked(map(sorted_pile, range(len(slices)))))
 
     def _with_unused(self, own: Table, used: Table, stored_type: str | None, order: str) -> Table:
         runner = self.source.runner

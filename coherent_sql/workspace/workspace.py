@@ -73,7 +73,7 @@ class Workspace:
         """A second source on the same engine, so that the two can be compared."""
         other = copy(self)
         other.source, other.settings, other._held = source, settings, None
-        for cached in ("loaded", "labels", "_counted_lines"):
+        for cached in ("loaded", "labels", "counted_lines"):
             vars(other).pop(cached, None)
         return other
 
@@ -145,7 +145,7 @@ class Workspace:
         """With every item, or at least those that `narrowing` picks."""
         if self._held:
             return replace(self._held[0], runner=self.runner), self._held[1]
-        lines, tuning, grouped = self._counted_lines, self.settings.tuning, self.loaded.grouped
+        lines, tuning, grouped = self.counted_lines, self.settings.tuning, self.loaded.grouped
         data = encode(self.runner, lines, self.spelling, tuning, grouped=grouped, narrowing=narrowing)
         stats = data.stats
         reading = self.reading(stats.n_keyed_rows, stats.n_named_rows, None if data.narrowing else stats.n_lines)
@@ -160,7 +160,7 @@ class Workspace:
 
     def reading(self, with_tid: int, with_item: int, distinct: int | None) -> Reading:
         """Account for every line, and log it."""
-        loaded, rows = self.loaded, self._counted_lines.size or 0
+        loaded, rows = self.loaded, self.counted_lines.size or 0
         no_item = "with no item or an excluded one" if self.spelling.exclude else "with no item"
         skipped = {**loaded.skipped, "with no tid": rows - with_tid, no_item: with_tid - with_item}
         skipped = {reason: int(n) for reason, n in skipped.items() if n}
@@ -181,6 +181,6 @@ class Workspace:
         return read(self.local, self.source, self.settings.read)
 
     @cached_property
-    def _counted_lines(self) -> Table:
+    def counted_lines(self) -> Table:
         lines = self.loaded.lines
         return replace(lines, size=lines.size or self.runner.rows("counting/encode.count_rows", table=lines)[0][0])

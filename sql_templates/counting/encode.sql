@@ -70,11 +70,6 @@ JOIN {{ spelt }} AS n ON n.item = s.item{{ " AND n.grp = s.grp" if grouped }}
 -- In: names, n_baskets. Out: the most words that their rows can fill.
 SELECT sum(least(n_rows, {{ n_baskets // sql.word_bits + 1 }})) FROM {{ names }} AS m
 
--- name: in_order
--- The rows in the order of their baskets, so that a slice of the baskets reads only its own.
--- In: rows(t, i). Out: t, i.
-SELECT t, i FROM {{ rows }} AS r ORDER BY t
-
 -- name: slice
 -- The part of a table that is about one slice of the baskets.
 -- In: table(t, ...), slice, n_baskets. Out: the columns of table.

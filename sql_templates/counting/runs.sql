@@ -14,3 +14,8 @@ SELECT * FROM {{ source }} AS s WHERE tid BETWEEN {{ low }} AND {{ high }}
 -- The baskets of one run.
 -- In: baskets(t, ...), first, end. Out: the columns of baskets.
 SELECT * FROM {{ baskets }} AS b WHERE t >= {{ first }} AND t < {{ end }}
+
+-- name: in_order
+-- The rows of a source that could not be cut, in the order of their baskets.
+-- In: rows(t, ...). Out: the same columns.
+SELECT * FROM {{ rows }} AS r ORDER BY t

@@ -3,11 +3,11 @@
 
 -- name: baskets
 -- The order of the ids means nothing, and no release depends on it.
--- In: source(tid). Out: tid, t.
+-- In: source(tid), first (the lowest id). Out: tid, t.
 WITH basket AS (
     SELECT DISTINCT tid FROM {{ source }} AS s WHERE tid IS NOT NULL
 )
-SELECT tid, {{ sql.cast("t", "basket") }} AS t FROM ({{ sql.counted("basket", "t", "tid") }}) AS b
+SELECT tid, {{ sql.cast("t + %d" % first, "basket") }} AS t FROM ({{ sql.counted("basket", "t", "tid") }}) AS b
 
 -- name: rows
 -- A row that names no item has a NULL i.

@@ -1,5 +1,5 @@
 {# A release as its recipient gets it: by name, sorted so that row order says nothing, and checked once written. #}
-{% from "macros.sql" import item_name %}
+{% from "macros.sql" import item_name, where_baskets %}
 
 -- name: decoded
 -- A basket with no item keeps one row.
@@ -20,6 +20,18 @@ LEFT JOIN {{ basket_values }} AS v ON v.t = b.t
 
 ORDER BY 1, 2{% for _ in columns %}, {{ loop.index + 2 }}{% endfor %}
 
+
+-- name: piled
+-- The lines of one slice of the baskets, each pile's together.
+-- In: lines(t, ...), piles(t, pile), slice, end (of the handles). Out: the columns of lines, pile.
+SELECT l.*, p.pile
+FROM (SELECT * FROM {{ lines }} AS l {{ where_baskets("t", slice, end) }}) AS l
+JOIN (SELECT t, pile FROM {{ piles }} AS p {{ where_baskets("t", slice, end) }}) AS p ON p.t = l.t
+ORDER BY p.pile
+
+-- name: pile
+-- In: table(pile, ...), pile. Out: the rows of that pile.
+SELECT * FROM {{ table }} AS p WHERE pile = {{ pile }}
 
 -- name: too_wide
 -- Parquet has no integers of 128 bits, and its decimals have 38 digits.

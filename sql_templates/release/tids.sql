@@ -35,15 +35,14 @@ SELECT t, row_number() OVER (ORDER BY {{ by }}) - 1 AS turn FROM {{ numbers }} A
 -- In: lacking(t, turn), unused(turn, tid). Out: t, tid.
 SELECT l.t, u.tid FROM {{ lacking }} AS l JOIN {{ unused }} AS u ON u.turn = l.turn
 
--- name: placed
--- Each basket's place in the order of its tid.
--- In: numbers(t, tid). Out: t, tid, place (from 0).
-SELECT t, tid, row_number() OVER (ORDER BY tid) - 1 AS place FROM {{ numbers }} AS b
+-- name: piles
+-- Cut the baskets, in the order of their tids, into piles of one size.
+-- In: numbers(t, tid), n_piles. Out: t, tid, pile (from 0).
+SELECT t, tid, {{ sql.cast("ntile(%d) OVER (ORDER BY tid) - 1" % n_piles, "int") }} AS pile FROM {{ numbers }} AS b
 
--- name: run
--- One run of the baskets, of a size that can be sorted at once.
--- In: placed, n_baskets, slice. Out: t, tid.
-SELECT t, tid FROM {{ placed }} AS b WHERE {{ sql.div("place * " ~ slice[1], n_baskets) }} = {{ slice[0] }}
+-- name: end
+-- In: numbers(t). Out: the handle after the last.
+SELECT coalesce(max(t), 0) + 1 FROM {{ numbers }} AS b
 
 -- name: type
 -- The type of the basket ids, and whether every id is a UUID.

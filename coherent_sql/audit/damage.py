@@ -10,7 +10,7 @@ from coherent_sql.audit.recount import Recount
 from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import frequent_itemsets
 from coherent_sql.counting.lattice import Lattice, lattice
-from coherent_sql.counting.limits import allowance
+from coherent_sql.counting.limits import allowance, bounded
 from coherent_sql.counting.roots import Floor
 from coherent_sql.engine.runner import Table
 from coherent_sql.errors import LimitError
@@ -168,14 +168,14 @@ def _widest(
     data: Encoded, scope: Scope, narrower: Callable[[Scope], Scope | None], mine: Callable[[Encoded, Scope], Table]
 ) -> tuple[Table, Scope]:
     limited = replace(data, tuning=replace(data.tuning, max_candidates=data.tuning.max_candidates // SHARE_OF_LIMIT))
-    with data.runner.scope() as keep:
-        while True:
-            try:
+    while True:
+        try:
+            with bounded(data) as keep:
                 return keep(mine(limited, scope)), scope
-            except LimitError:
-                if not (less := narrower(scope)):
-                    raise
-                scope = less
+        except LimitError:
+            if not (less := narrower(scope)):
+                raise
+            scope = less
 
 
 def _coherent_damage(before: Encoded, after: Encoded, policy: Policy, mined: Mined) -> dict[str, Damage]:

@@ -19,8 +19,7 @@ MAX_CANDIDATES = 50_000_000
 FEWEST_NARROWED = 20_000  # rows; a smaller source is encoded sooner than its items are picked
 MANY_ROWS = 2_000_000  # from here on, the work no longer fits in the cache
 SPARSE = 3  # baskets to a word of the bitmaps, at most
-# A slice has at most a million baskets, since DuckDB indexes an array of that many keys instead of hashing them.
-ROWS_PER_BASKET = 12
+ROWS_PER_BASKET = 12  # a basket weighs this much in a slice, which then has no more of them than runs.MOST_KEYS
 FEW_ITEMS = 0.1  # of all; with fewer, rows are picked by item before their baskets are looked up
 
 
@@ -138,6 +137,10 @@ class Encoded(Numbered):
         """Other baskets of the same items, under the same ids. Those before `first_changed` are as they were."""
         runner = self.runner
         first = first_changed - first_changed % runner.sql.word_bits
+        if self.by_item and first < self.stats.n_baskets // 2:  # few bitmaps would stay as they are
+            rows = stored_rows(runner, [rows])
+            items, index = _indexed(runner, self.names, baskets, rows)
+            return replace(self, baskets=baskets, rows=rows, items=items, index=index, kept_pairs=None)
         size = self.stats.n_item_rows * (self.stats.n_baskets - first) // self.stats.n_baskets
         covers = runner.sliced("counting/encode.covers", size, rows=rows, n_baskets=baskets.size, first=first)
         if first:
@@ -185,16 +188,10 @@ def _cut(runner: AnyRunner, table: Table, rows: Table, baskets: Table) -> list[T
 
 
 def _encoded(data: Numbered, narrowing: Narrowing | None) -> Encoded:
-    runner, baskets = data.runner, data.baskets
+    runner = data.runner
     names = narrowing(data) if narrowing and (data.source.size or 0) >= FEWEST_NARROWED else data.names
     rows = _rows(data, names)
-    index: Table | ByItem
-    if _is_large_and_sparse(data, names, rows):
-        index = ByItem(runner, names, _cut(runner, rows, rows, baskets))
-        items = runner.table("counting/encode.items", names=names, baskets=baskets, covers=None, lines=index.lines)
-    else:
-        index = runner.sliced("counting/encode.covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
-        items = runner.table("counting/encode.items", names=names, baskets=baskets, covers=index, lines=None)
+    items, index = _indexed(runner, names, data.baskets, rows)
     numbered = {part.name: getattr(data, part.name) for part in fields(Numbered)}
     narrowed = names.size != data.names.size
     return Encoded(**numbered, rows=rows, items=items, index=index, narrowing=narrowing if narrowed else None)
@@ -207,8 +204,19 @@ def _rows(data: Numbered, names: Table) -> Table:
     return stored_rows(runner, runs)
 
 
-def _is_large_and_sparse(data: Numbered, names: Table, rows: Table) -> bool:
-    if not data.runner.backend.slice_rows or not rows.size or rows.size < MANY_ROWS:
+def _indexed(runner: AnyRunner, names: Table, baskets: Table, rows: Table) -> tuple[Table, Table | ByItem]:
+    """The `items` and the `index` of some stored rows."""
+    tables = {"names": names, "baskets": baskets}
+    if _is_large_and_sparse(runner, names, baskets, rows):
+        by_item = ByItem(runner, names, _cut(runner, rows, rows, baskets))
+        return runner.table("counting/encode.items", covers=None, lines=by_item.lines, **tables), by_item
+    covers = runner.sliced("counting/encode.covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
+    return runner.table("counting/encode.items", covers=covers, lines=None, **tables), covers
+
+
+def _is_large_and_sparse(runner: AnyRunner, names: Table, baskets: Table, rows: Table) -> bool:
+    """Only an engine that slices keeps its rows in the order that they were stored in."""
+    if not runner.backend.slice_rows or not rows.size or rows.size < MANY_ROWS:
         return False
-    ((words,),) = data.runner.rows("counting/encode.words", names=names, n_baskets=data.baskets.size)
+    ((words,),) = runner.rows("counting/encode.words", names=names, n_baskets=baskets.size)
     return bool(rows.size <= SPARSE * words)

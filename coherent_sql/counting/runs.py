@@ -6,6 +6,7 @@ from typing import NamedTuple
 from coherent_sql.engine.runner import AnyRunner, Table
 
 FEW_SLICES = 2  # up to here, each may as well read all the rows
+MOST_KEYS = 1_000_000  # in a range of whole numbers up to this wide, DuckDB joins by an array instead of hashing
 FIRST_ROWS = 2_000  # that show whether a source is in tid order
 
 
@@ -18,7 +19,7 @@ def number_baskets(runner: AnyRunner, source: Table, number: Callable[[Table, in
     """All baskets, and the runs. `number` gives the query for the baskets of some rows, with ids from a first one."""
     baskets, runs = None, []
     for some in _cut(runner, source):
-        first = (baskets.size or 0) if baskets else 0
+        first = _size(baskets)
         baskets = runner.append(baskets, number(some, first))
         own = runner.query("counting/runs.baskets", baskets=baskets, first=first, end=baskets.size)
         runs.append(Run(some, baskets if some is source else own))
@@ -28,12 +29,21 @@ def number_baskets(runner: AnyRunner, source: Table, number: Callable[[Table, in
 
 def stored_rows(runner: AnyRunner, runs: Sequence[Table]) -> Table:
     """Each run's rows (t, ...) in one work table, in which a slice of the baskets need not read the others."""
-    rows = runner.stacked(runs)
-    if len(runs) > 1 or runner.slices(rows.size) <= FEW_SLICES:
+    rows, longest = None, 0
+    for run in runs:
+        before = _size(rows)
+        rows = runner.append(rows, run)
+        longest = max(longest, _size(rows) - before)
+    assert rows
+    if runner.slices(longest) <= FEW_SLICES:
         return rows
     in_order = runner.table("counting/runs.in_order", rows=rows)
     runner.drop(rows)
     return in_order
+
+
+def _size(table: Table | None) -> int:
+    return (table.size or 0) if table else 0
 
 
 def _cut(runner: AnyRunner, source: Table) -> list[Table]:
@@ -45,6 +55,7 @@ def _cut(runner: AnyRunner, source: Table) -> list[Table]:
         return [source]
     ((lowest, highest),) = runner.rows("counting/runs.span", source=source, limit=None)
     width = (highest - lowest) // n_runs + 1
+    width = MOST_KEYS if MOST_KEYS < width < 4 * MOST_KEYS else width
     if high - low > width:
         return [source]
     starts = range(lowest, highest + 1, width)

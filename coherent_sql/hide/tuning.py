@@ -65,7 +65,7 @@ MOST_VALUE_ROUNDS = 40  # a new value seldom brings a secret back, so more round
 
 # Removal: the local search (remove/search.py) and the integer program (remove/program.py)
 WORK_PER_REMOVAL, WORK_PER_BYSTANDER = 160_000, 25_000  # array elements visited; on sparse data more did no better
-SEARCH_WORK = 1_300_000_000  # the most that the removals may earn, which takes a second or two
+SEARCH_WORK = 800_000_000  # at most, which takes a second or so; twice as much spared no more rules
 STEP_WORK = 60_000  # what a step costs however small its arrays
 EPOCHS = 16  # each narrows the blur and draws a new core
 CORE_HITS, CORE_CONDITIONS = 300_000, 4_000  # a core this small is priced in a millisecond; smaller ones mislead

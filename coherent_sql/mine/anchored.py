@@ -33,7 +33,8 @@ def anchored_rules(
     shortest = roots.size if once else 1
     rules, pairs = [], None
     for level in growth.levels():
-        if level.added == 1 and level.exact and roots.are_items:
+        # Under `within`, a pair may have been counted in those baskets alone.
+        if level.added == 1 and level.exact and roots.are_items and not growth.within:
             pairs = data.runner.query("mine/anchored.pairs", nodes=level.nodes)
         if level.added >= shortest and not level.nodes.empty:
             tied = once and level.added == shortest

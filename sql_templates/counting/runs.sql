@@ -16,6 +16,6 @@ SELECT * FROM {{ source }} AS s WHERE tid BETWEEN {{ low }} AND {{ high }}
 SELECT * FROM {{ baskets }} AS b WHERE t >= {{ first }} AND t < {{ end }}
 
 -- name: in_order
--- The rows of a source that could not be cut, in the order of their baskets.
+-- The rows of a source that could not be cut into short runs, in the order of their baskets.
 -- In: rows(t, ...). Out: the same columns.
 SELECT * FROM {{ rows }} AS r ORDER BY t

@@ -111,6 +111,12 @@ def test_a_search_that_passes_every_estimate_is_refused_when_it_fills_its_room(m
         assert len(held.classic_itemsets(min_count=2, max_size=2)) == 22 + 231
 
 
+def test_a_hiders_own_search_has_the_same_bound(monkeypatch):
+    monkeypatch.setattr(limits, "ROOM_PER_CANDIDATE", 0.5)
+    with pytest.raises(LimitError, match="more room than it may take"):
+        open_baskets([[f"x{k}" for k in range(22)]] * 2).classic_hide(items=["x0"], min_count=2, min_confidence=0.5)
+
+
 def test_the_bound_ends_with_its_search():
     backend = DuckDBBackend()
     settings = (

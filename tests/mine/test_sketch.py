@@ -103,3 +103,25 @@ def test_many_items_share_each_bucket_at_full_width():
     found = open_baskets(baskets, strategy="joins").mine()
     assert symmetric([rule for rule in found if len(rule.antecedent + rule.consequent) == 2]) == expected != {}
     assert symmetric(found) == symmetric(open_baskets(baskets, strategy="bitmaps").mine())
+
+
+def test_an_item_in_most_baskets_has_a_bucket_to_itself(monkeypatch):
+    """It fills that bucket for every root, and whatever shared it would be counted in every basket."""
+    peek, lookups = encode.Encoded.peek, []
+
+    def watched(data, step, *arguments, **params):
+        value = peek(data, step, *arguments, **params)
+        lookups.extend([value] * (step == "counting/sketch.lookups"))
+        return value
+
+    monkeypatch.setattr(encode.Encoded, "peek", watched)
+    baskets = [[f"x{k % 101}", *["bag"] * (k % 10 < 8), *["milk"] * (k % 7 < 5)] for k in range(7_070)]
+    assert not open_baskets(baskets, strategy="joins").mine()
+    assert lookups == [0]
+
+
+def test_a_left_side_is_counted_outside_the_baskets_of_the_wanted_item():
+    baskets = [{"a", "b", "w"}] * 6 + [{"a", "b"}] * 4 + [{"z"}] * 30
+    found = open_baskets(baskets, strategy="joins").mine(containing="w")
+    (rule,) = [rule for rule in found if {rule.antecedent, rule.consequent} == {("a", "b"), ("w",)}]
+    assert (rule.n_both, rule.n_antecedent_only + rule.n_consequent_only) == (6, 4)

@@ -8,6 +8,7 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import Growth, supersets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import closure
+from coherent_sql.counting.limits import bounded
 from coherent_sql.counting.roots import Floor, itemset_roots
 from coherent_sql.counting.scd import scd
 from coherent_sql.engine.runner import Table
@@ -33,7 +34,7 @@ COHERENCE = Coherence()
 def exposed_rules(data: Encoded, request: Request) -> Table:
     """(x, y, n_both, n_x, n_y, n_baskets): sides are lists of ids, and x holds the smallest id."""
     runner = data.runner
-    with runner.scope() as keep:
+    with bounded(data) as keep:
         secrets = Itemsets.of(data, request.itemsets)
         wider = []
         for size, counted in secrets.counted(data):

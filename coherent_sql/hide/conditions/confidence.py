@@ -8,6 +8,7 @@ from coherent_sql.counting.encode import Encoded
 from coherent_sql.counting.growth import Growth, supersets
 from coherent_sql.counting.itemsets import Itemsets
 from coherent_sql.counting.lattice import closure
+from coherent_sql.counting.limits import bounded
 from coherent_sql.counting.roots import itemset_roots
 from coherent_sql.hide import conflicts, tuning
 from coherent_sql.hide.conditions.condition import BOTH, X_ONLY, Condition
@@ -106,18 +107,21 @@ def _item_rules(data: Encoded, request: Request) -> list[Condition]:
     if not request.items:
         return []
     runner, max_size = data.runner, request.policy.max_size
-    secrets = Itemsets.of(data, ([item] for item in request.items))
-    [(_, singles)] = secrets.counted(data)
-    frequent = runner.store(supersets(Growth(data, itemset_roots(data, request.criterion.floor, singles, 1), max_size)))
-    if frequent.empty:
-        return []
-    found = closure(data, frequent, max_size)
-    rows = runner.rows(
-        "hide/conditions.item_rules",
-        sides=found.sides,
-        links=found.links,
-        secrets=secrets.table,
-        most=tuning.MOST_ITEM_RULES,
-    )
+    with bounded(data):
+        secrets = Itemsets.of(data, ([item] for item in request.items))
+        [(_, singles)] = secrets.counted(data)
+        frequent = runner.store(
+            supersets(Growth(data, itemset_roots(data, request.criterion.floor, singles, 1), max_size))
+        )
+        if frequent.empty:
+            return []
+        found = closure(data, frequent, max_size)
+        rows = runner.rows(
+            "hide/conditions.item_rules",
+            sides=found.sides,
+            links=found.links,
+            secrets=secrets.table,
+            most=tuning.MOST_ITEM_RULES,
+        )
     rules = ((tuple(items), tuple(i for i in items if i != y), (y,), n_both, n_x) for items, y, n_both, n_x in rows)
     return conditions(data, request, rules)

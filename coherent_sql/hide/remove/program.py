@@ -33,8 +33,8 @@ def solve(problem: Problem, chance: random.Random, tie_break: ConditionArrays) -
     smallest, bound = minimise(replace(problem, border=border.only(ints([])), budget=None), "edits", best)
     if bound == math.inf:
         return Solved(best, problem.score(best), None, 0)
-    least_edits, work = whole_bound(bound), min(tuning.SEARCH_WORK, tuning.WORK_PER_REMOVAL * len(best))
-    work += tuning.WORK_PER_BYSTANDER * len(border)
+    least_edits = whole_bound(bound)
+    work = min(tuning.SEARCH_WORK, tuning.WORK_PER_REMOVAL * len(best) + tuning.WORK_PER_BYSTANDER * len(border))
     best = min(best, smallest, key=problem.score)
     if problem.budget is None or least_edits <= problem.budget:
         best = improve(problem, best, chance, work, least_edits)

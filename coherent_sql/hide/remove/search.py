@@ -211,8 +211,7 @@ def _scale(problem: Problem) -> tuple[int, float]:
 def first_solution(problem: Problem, chance: random.Random) -> Ints:
     gap, fee = _scale(problem)
     search = Search(problem, problem.untouched(), chance, max(1, gap / 8), fee)
-    if search.repair():
-        search.descend(gap, patience=10)
+    search.repair()
     return search.solution
 
 

@@ -28,7 +28,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from coherent_sql.counting.encode import in_slices
+from coherent_sql.counting import encode
 from coherent_sql.counting.roots import Pairing
 from coherent_sql.engine.runner import AnyRunner, Table
 
@@ -87,7 +87,7 @@ def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table, word
     slices = _slices(pairing, lines, occurrences)
     n_sums = (root_words.size or 0) * (1 + n_rows // layout.chunk // (roots.table.size or 1))
     # On large data, one word at a time saves more in the cache than its passes cost.
-    each_word = range(words) if words and data.by_item else [None]
+    each_word = range(words) if words and (data.rows.size or 0) >= encode.MANY_ROWS else [None]
     full = _full_buckets(runner, slices, list(product(each_word, runner.parts(GROUP_ROWS * n_sums))), inputs)
     lookups = int(data.peek("counting/sketch.lookups", 0, full=full, roots=roots.table)) // len(slices)
     inputs |= {"full": full, "least": 1 if len(slices) > 1 else roots.floor.count}
@@ -98,9 +98,9 @@ def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table, word
 def _slices(pairing: Pairing, lines: Table, occurrences: Table) -> list[dict[str, Table]]:
     """What the steps read of each slice of the baskets. Signatures are made from the rows, which come by basket."""
     data = pairing.data
-    each_lines = data.by_item.slices if data.by_item else in_slices(data, lines)
-    each_occurrences = each_lines if pairing.roots.are_items else in_slices(data, occurrences)
-    tables = zip(in_slices(data, data.rows), each_lines, each_occurrences, strict=True)
+    each_lines = data.by_item.slices if data.by_item else encode.in_slices(data, lines)
+    each_occurrences = each_lines if pairing.roots.are_items else encode.in_slices(data, occurrences)
+    tables = zip(encode.in_slices(data, data.rows), each_lines, each_occurrences, strict=True)
     return [dict(zip(("rows", "lines", "occurrences"), some, strict=True)) for some in tables]
 
 

@@ -25,20 +25,18 @@ class ByItem:
             for some in rows
         ]
         self.lines = runner.union(self.slices)  # (t, i), each once
-        self._covers: list[Table] = []
-        self._covered: list[Table] = []  # (i): the items of each of those
+        self._made: list[tuple[Table, Table]] = []  # some items (i), and their bitmaps
 
     def covers(self, items: Table) -> Table:
         """(id, block, bits) for some items (i), and for those that were asked for before."""
-        runner = self._runner
-        new = runner.table("counting/by_item.uncovered", names=self._names, items=items, covered=self._covered)
-        if new.empty and self._covers:
+        runner, covered = self._runner, [some for some, _ in self._made]
+        new = runner.table("counting/by_item.uncovered", names=self._names, items=items, covered=covered)
+        if new.empty and self._made:
             runner.drop(new)
         else:
             words = (self._words(lines, piece, new) for lines, piece in product(self.slices, self._pieces(new)))
-            self._covers.append(runner.lasting(runner.stacked(words)))
-            self._covered.append(runner.lasting(new))
-        return runner.union(self._covers)
+            self._made.append((runner.lasting(new), runner.lasting(runner.stacked(words))))
+        return runner.union([covers for _, covers in self._made])
 
     def _words(self, lines: Table, piece: Piece, items: Table) -> Table:
         rows = self._runner.query("counting/by_item.some", lines=lines, piece=piece, items=items)

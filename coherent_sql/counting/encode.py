@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from coherent_sql.counting.by_item import ByItem
-from coherent_sql.counting.runs import Run, number_baskets, stored_rows
+from coherent_sql.counting.runs import Run, in_slices, number_baskets, stored_rows
 from coherent_sql.engine.runner import SPACES, AnyRunner, Table
 
 Strategy = Literal["auto", "joins", "bitmaps"]
@@ -19,7 +19,6 @@ MAX_CANDIDATES = 50_000_000
 FEWEST_NARROWED = 20_000  # rows; a smaller source is encoded sooner than its items are picked
 MANY_ROWS = 2_000_000  # from here on, the work no longer fits in the cache
 SPARSE = 3  # baskets to a word of the bitmaps, at most
-ROWS_PER_BASKET = 12  # a basket weighs this much in a slice, which then has no more of them than runs.MOST_KEYS
 FEW_ITEMS = 0.1  # of all; with fewer, rows are picked by item before their baskets are looked up
 
 
@@ -125,6 +124,14 @@ class Encoded(Numbered):
             return self.by_item.lines
         return self.runner.query("counting/encode.occurrences", covers=self.covers)
 
+    @property
+    def is_large(self) -> bool:
+        return self.runner.live and self.stats.n_item_rows >= MANY_ROWS
+
+    def sliced(self, table: Table) -> list[Table]:
+        """A table (t, ...) in the slices of the baskets that these rows are worked through in."""
+        return in_slices(self.runner, table, self.stats.n_item_rows if self.runner.live else None, self.baskets)
+
     def peek(self, step: str, in_a_script: float, /, **params: object) -> float:
         """The one number that a step gives. A script cannot look, and goes on with `in_a_script`."""
         return float(self.runner.rows(step, **params)[0][0]) if self.runner.live else in_a_script
@@ -175,18 +182,6 @@ def item_names(runner: AnyRunner, source: Table, spelling: Spelling, *, grouped:
     return runner.table("counting/encode.names", source=source, spelling=spelling, grouped=grouped)
 
 
-def in_slices(data: Encoded, table: Table) -> list[Table]:
-    """A table (t, ...) in the slices of the baskets that these rows are worked through in."""
-    return _cut(data.runner, table, data.rows, data.baskets)
-
-
-def _cut(runner: AnyRunner, table: Table, rows: Table, baskets: Table) -> list[Table]:
-    parts = runner.parts(rows.size and max(rows.size, ROWS_PER_BASKET * (baskets.size or 0)))
-    if len(parts) == 1:
-        return [table]
-    return [runner.query("counting/encode.slice", table=table, slice=part, n_baskets=baskets.size) for part in parts]
-
-
 def _encoded(data: Numbered, narrowing: Narrowing | None) -> Encoded:
     runner = data.runner
     names = narrowing(data) if narrowing and (data.source.size or 0) >= FEWEST_NARROWED else data.names
@@ -208,7 +203,7 @@ def _indexed(runner: AnyRunner, names: Table, baskets: Table, rows: Table) -> tu
     """The `items` and the `index` of some stored rows."""
     tables = {"names": names, "baskets": baskets}
     if _is_large_and_sparse(runner, names, baskets, rows):
-        by_item = ByItem(runner, names, _cut(runner, rows, rows, baskets))
+        by_item = ByItem(runner, names, in_slices(runner, rows, rows.size, baskets))
         return runner.table("counting/encode.items", covers=None, lines=by_item.lines, **tables), by_item
     covers = runner.sliced("counting/encode.covers", rows.size, rows=rows, n_baskets=baskets.size, first=0)
     return runner.table("counting/encode.items", covers=covers, lines=None, **tables), covers

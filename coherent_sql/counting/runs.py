@@ -1,4 +1,8 @@
-"""Cut a large source into runs of tids, so that no join or sort has to take all of its baskets at once."""
+"""Keep the work on a large source in proportion to its size.
+
+It is read in *runs* of tids, so that no join or sort takes all of its baskets at once. Later steps work through it in
+*slices* of the basket ids, each of which finds its rows together.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -7,6 +11,7 @@ from coherent_sql.engine.runner import AnyRunner, Table
 
 FEW_SLICES = 2  # up to here, each may as well read all the rows
 MOST_KEYS = 1_000_000  # in a range of whole numbers up to this wide, DuckDB joins by an array instead of hashing
+ROWS_PER_BASKET = 12  # a basket weighs this much in a slice, which then has at most MOST_KEYS of them
 FIRST_ROWS = 2_000  # that show whether a source is in tid order
 
 
@@ -40,6 +45,14 @@ def stored_rows(runner: AnyRunner, runs: Sequence[Table]) -> Table:
     in_order = runner.table("counting/runs.in_order", rows=rows)
     runner.drop(rows)
     return in_order
+
+
+def in_slices(runner: AnyRunner, table: Table, n_rows: int | None, baskets: Table) -> list[Table]:
+    """A table (t, ...) in as many slices as it takes to work through `n_rows` of these baskets."""
+    parts = runner.parts(n_rows and max(n_rows, ROWS_PER_BASKET * _size(baskets)))
+    if len(parts) == 1:
+        return [table]
+    return [runner.query("counting/runs.slice", table=table, slice=part, n_baskets=baskets.size) for part in parts]
 
 
 def _size(table: Table | None) -> int:

@@ -18,8 +18,8 @@ counting/macros.sql says how many. Three details make this work in SQL.
 
 - Lanes. SQL cannot add 60 columns of bits in one sum. Masking a 60-bit word down to every tenth bit leaves six
   *lanes*, each with room to count in, so one integer sum counts six buckets, and ten sums count the word.
-- Chunks. A lane counts to 511, so a root with more baskets is summed in *chunks*. A bucket that meets the need
-  must meet its part of the need in some chunk. Large data gets wider lanes, and so fewer chunks.
+- Chunks. A lane counts to 511, so a root with more baskets is summed in *chunks*, whose lanes are then taken apart
+  and added up. Large data gets wider lanes, and so fewer chunks.
 - The root's own bucket. The root sets that bit in every one of its baskets. So a signature has a second word,
   `twice`, for the buckets of which the basket holds two items or more, and the root's own bucket is read there.
 """
@@ -28,7 +28,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from coherent_sql.counting import encode
 from coherent_sql.counting.roots import Pairing
 from coherent_sql.engine.runner import AnyRunner, Table
 
@@ -87,7 +86,7 @@ def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table, word
     slices = _slices(pairing, lines, occurrences)
     n_sums = (root_words.size or 0) * (1 + n_rows // layout.chunk // (roots.table.size or 1))
     # On large data, one word at a time saves more in the cache than its passes cost.
-    each_word = range(words) if words and (data.rows.size or 0) >= encode.MANY_ROWS else [None]
+    each_word = range(words) if words and data.is_large else [None]
     full = _full_buckets(runner, slices, list(product(each_word, runner.parts(GROUP_ROWS * n_sums))), inputs)
     lookups = int(data.peek("counting/sketch.lookups", 0, full=full, roots=roots.table)) // len(slices)
     inputs |= {"full": full, "least": 1 if len(slices) > 1 else roots.floor.count}
@@ -98,9 +97,9 @@ def pairs(pairing: Pairing, lines: Table, occurrences: Table, width: Table, word
 def _slices(pairing: Pairing, lines: Table, occurrences: Table) -> list[dict[str, Table]]:
     """What the steps read of each slice of the baskets. Signatures are made from the rows, which come by basket."""
     data = pairing.data
-    each_lines = data.by_item.slices if data.by_item else encode.in_slices(data, lines)
-    each_occurrences = each_lines if pairing.roots.are_items else encode.in_slices(data, occurrences)
-    tables = zip(encode.in_slices(data, data.rows), each_lines, each_occurrences, strict=True)
+    each_lines = data.by_item.slices if data.by_item else data.sliced(lines)
+    each_occurrences = each_lines if pairing.roots.are_items else data.sliced(occurrences)
+    tables = zip(data.sliced(data.rows), each_lines, each_occurrences, strict=True)
     return [dict(zip(("rows", "lines", "occurrences"), some, strict=True)) for some in tables]
 
 

@@ -70,11 +70,6 @@ JOIN {{ spelt }} AS n ON n.item = s.item{{ " AND n.grp = s.grp" if grouped }}
 -- In: names, n_baskets. Out: the most words that their rows can fill.
 SELECT sum(least(n_rows, {{ n_baskets // sql.word_bits + 1 }})) FROM {{ names }} AS m
 
--- name: slice
--- The part of a table that is about one slice of the baskets.
--- In: table(t, ...), slice, n_baskets. Out: the columns of table.
-SELECT * FROM {{ table }} AS o {{ where_baskets("t", slice, n_baskets) }}
-
 -- name: covers
 -- Each item's baskets as a sparse bitmap, a word to a row. Repeated rows set the same bit.
 -- In: rows(t, i), n_baskets, first (the basket to start from). Out: id, block, bits.

@@ -1,4 +1,5 @@
-{# Cut a large source into runs of tids. #}
+{# Cut a large source into runs of tids, and its rows into slices of the baskets. #}
+{% from "macros.sql" import where_baskets %}
 
 -- name: span
 -- Which tids a source starts with, or has in all.
@@ -19,3 +20,8 @@ SELECT * FROM {{ baskets }} AS b WHERE t >= {{ first }} AND t < {{ end }}
 -- The rows of a source that could not be cut into short runs, in the order of their baskets.
 -- In: rows(t, ...). Out: the same columns.
 SELECT * FROM {{ rows }} AS r ORDER BY t
+
+-- name: slice
+-- The part of a table that is about one slice of the baskets.
+-- In: table(t, ...), slice, n_baskets. Out: the columns of table.
+SELECT * FROM {{ table }} AS o {{ where_baskets("t", slice, n_baskets) }}

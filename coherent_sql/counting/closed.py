@@ -22,6 +22,7 @@ Condense = Literal["closed", "maximal"]
 # The search for supersets, which tells maximal itemsets from the rest.
 FIRST_SUPERSETS = 1_000  # tried in its first round
 SUPERSETS_GROWTH = 8  # from one round to the next
+WORDS_PER_CANDIDATE = 12  # intersecting this many takes as long as one candidate of a search
 ITEMS_PER_STEP = 4  # empty words are dropped between steps
 
 
@@ -107,19 +108,25 @@ def _maximal(data: Encoded, found: Table, max_size: int | None) -> Table:
     size, n_longest = largest(data, found, max_size), FIRST_SUPERSETS
     limits.past_depth(runner, size + 1, max_size, runner.query("counting/closed.longer", found=found, size=size))
     while n_longest < (found.size or 0):
-        found = runner.table("counting/closed.longest_first", found=_outside(data, found, n_longest, size))
+        found = runner.table("counting/closed.longest_first", found=_outside(data, found, n_longest, size, max_size))
         n_longest *= SUPERSETS_GROWTH
-    return _outside(data, found, found.size, size)
+    return _outside(data, found, found.size, size, max_size)
 
 
-def _outside(data: Encoded, found: Table, n_longest: int | None, size: int) -> Table:
-    """The itemsets that lie inside no other of the first few. Those are taken as baskets, and counted on as usual."""
+def _outside(data: Encoded, found: Table, n_longest: int | None, size: int, max_size: int | None) -> Table:
+    """The itemsets that lie inside no other of the first few. Those are taken as baskets, and counted on as usual.
+
+    One that is longer than `max_size` is there only to hold others, so it stays untested.
+    """
     runner, at = data.runner, data.runner.sql.at
     rows = runner.query("counting/closed.as_rows", found=found, n_longest=n_longest)
     covers = runner.table("counting/encode.covers", rows=rows, slice=(0, 1), n_baskets=n_longest, first=0)
-    inputs = {"candidates": found, "covers": covers, "n_blocks": n_longest and n_longest // runner.sql.word_bits + 1}
+    tested = runner.query("counting/closed.short", found=found, max_size=max_size)
+    words_met = int(data.peek("counting/closed.words_met", 0, found=tested, covers=covers))
+    limits.check_size(data, words_met // WORDS_PER_CANDIDATE, "comparisons to tell which itemsets are maximal")
+    inputs = {"candidates": tested, "covers": covers, "n_blocks": n_longest and n_longest // runner.sql.word_bits + 1}
     words, base = covers, at("items", 1)
-    for start in range(2, max(2, size) + 1, ITEMS_PER_STEP):
+    for start in range(2, max(2, min(size, max_size or size)) + 1, ITEMS_PER_STEP):
         # An itemset that has run out of items repeats its first.
         extras = [f"coalesce({at('items', k)}, {at('items', 1)})" for k in range(start, start + ITEMS_PER_STEP)]
         words = runner.table(
@@ -132,4 +139,6 @@ def _outside(data: Encoded, found: Table, n_longest: int | None, size: int) -> T
             **inputs,
         )
         base = "id"
-    return runner.query("counting/closed.outside", found=found, counts=count(data, words), n_longest=n_longest)
+    return runner.query(
+        "counting/closed.outside", found=found, counts=count(data, words), n_longest=n_longest, max_size=max_size
+    )

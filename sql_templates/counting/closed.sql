@@ -120,12 +120,26 @@ SELECT items FROM {{ found }} WHERE {{ sql.size("items") }} > {{ size }}
 -- In: found(id, items), n_longest. Out: t, i.
 SELECT id AS t, {{ sql.unnest("items") }} AS i FROM {{ found }}{{ " WHERE id < %d" % n_longest if n_longest }}
 
+-- name: short
+-- The itemsets that may be in the result.
+-- In: found(id, items), max_size. Out: id, items.
+SELECT id, items FROM {{ found }} AS f{{ " WHERE %s <= %d" % (sql.size("items"), max_size) if max_size }}
+
+-- name: words_met
+-- What the search for their supersets would cost.
+-- In: found(items), covers. Out: the words of each one's first item, over them all.
+SELECT coalesce(sum(c.n), 0)
+FROM {{ found }} AS f JOIN (SELECT id, count(*) AS n FROM {{ covers }} AS c GROUP BY id) AS c ON c.id = {{ sql.at("f.items", 1) }}
+
 -- name: outside
--- The itemsets that are inside none of the first few, apart from themselves.
--- In: found(id, items, n), counts(id, n: how many of those hold it), n_longest. Out: items, n.
+-- The itemsets that are inside none of the first few, apart from themselves, and those over `max_size`.
+-- In: found(id, items, n), counts(id, n: how many of those hold it), n_longest, max_size. Out: items, n.
 SELECT f.items, f.n
 FROM {{ found }} AS f LEFT JOIN {{ counts }} AS k ON k.id = f.id
 WHERE coalesce(k.n, 0) = {{ "CASE WHEN f.id < %d THEN 1 ELSE 0 END" % n_longest if n_longest else 1 }}
+{% if max_size %}
+    OR {{ sql.size("f.items") }} > {{ max_size }}
+{% endif %}
 
 -- name: itemsets
 -- The closed or maximal itemsets that are short enough, with their group.

@@ -5,7 +5,7 @@ import pytest
 from helpers import csv_baskets, directed, symmetric
 
 from coherent_sql import EngineError, LimitError, open_baskets
-from coherent_sql.counting import limits
+from coherent_sql.counting import closed, limits
 from coherent_sql.engine.duckdb_backend import DuckDBBackend
 from coherent_sql.mine.coherent import complete_lists
 
@@ -150,3 +150,9 @@ def test_the_best_by_lift_are_short_rules_when_all_are_too_many(caplog):
         open_baskets(baskets).classic_rules(min_count=2, top=5, sort="lift", max_size=size)
     )
     assert [rule.lift for rule in found] == [len(baskets) / 2] * 5
+
+
+def test_the_search_for_supersets_is_refused_before_it_starts(monkeypatch):
+    monkeypatch.setattr(closed, "WORDS_PER_CANDIDATE", 1e-9)
+    with pytest.raises(LimitError, match="comparisons to tell which itemsets are maximal"):
+        open_baskets([["a", "b"], ["b", "c"]] * 2).classic_itemsets(min_count=2, maximal=True)

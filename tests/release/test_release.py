@@ -214,3 +214,12 @@ def test_case_twins_stop_hiding_until_the_user_chooses():
         open_baskets(baskets).hide(**secret)
     assert open_baskets(baskets).hide(**secret, match_case=True).audit.rows_added == 2
     assert open_baskets(baskets, ignore_case=True).hide(**secret).audit.rows_added == 4
+
+
+@pytest.mark.parametrize("keep_tids", [False, True])
+def test_a_release_that_is_sorted_in_slices_is_the_same(bakery, tmp_path, monkeypatch, keep_tids):
+    plan = open_baskets(bakery).hide(itemsets=["Milk,Tea"], seed=1)
+    plan.write(tmp_path / "whole.csv", keep_tids=keep_tids)
+    monkeypatch.setattr("coherent_sql.engine.duckdb_backend.DuckDBBackend.slice_rows", 9)
+    plan.write(tmp_path / "sliced.csv", keep_tids=keep_tids)
+    assert (tmp_path / "sliced.csv").read_text() == (tmp_path / "whole.csv").read_text()
